@@ -1,0 +1,1 @@
+"""What every law shares: parameter checks, flags, edges, fast paths and random streams."""

@@ -1,0 +1,118 @@
+"""Tables of a continuous law's own kernels: log odds against its axis, and the inverse."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from distributions._core.shortcuts import Shortcut, sample_of
+from distributions._numeric.blocks import blockwise
+from distributions._numeric.elementary import EPS, Real
+from distributions._numeric.table import Sampler, Table, Tolerance
+from distributions._numeric.tails import LogOdds, OneTail
+
+if TYPE_CHECKING:
+    from distributions._core.continuous import ContinuousLaw
+
+KERNEL_NOISE = 2e-14  # a table may differ from the kernel by this, beyond rounding its input
+DRAW_ERROR = 1e-12  # how far, in probability, a draw may lie from the exact quantile
+
+
+def cdf_table(
+    law: ContinuousLaw, upper: bool, in_logs: bool, x: np.ndarray, *args: float
+) -> Shortcut | None:
+    low, high = law._support(*args)
+    seen = sample_of(x)
+    seen = np.sort(seen[(seen > low) & (seen < high)])
+    if not seen.size:
+        return None
+    axis = law._axis(*args).centred(float(seen[seen.size // 2]))
+
+    def log_odds(x: Real, *args: Real) -> Real:
+        return law._guarded_tails(x, *args).log_odds
+
+    def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        points = axis.inverse(t)
+        return axis.forward(points), blockwise(log_odds, points, *args)
+
+    def tolerance(t: np.ndarray, odds: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        return KERNEL_NOISE + EPS * (3 * abs(odds) + slope * np.minimum(4 + abs(t), 10))
+
+    table = _covering(sample, tolerance, axis.forward(seen), x.size)
+    if table is None:
+        return None
+    return lambda x: LogOdds(table(axis.forward(x))).get(upper, in_logs)
+
+
+def ppf_table(
+    law: ContinuousLaw, upper: bool, in_logs: bool, p: np.ndarray, *args: float
+) -> Shortcut | None:
+    seen = np.sort(OneTail(sample_of(p), upper, in_logs).log_odds)
+    quantile = _quantile_table(law, seen, p.size, *args)
+    if quantile is None:
+        return None
+    return lambda p: quantile(OneTail(p, upper, in_logs).log_odds)
+
+
+def _quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) -> Shortcut | None:
+    """Quantiles against log odds, over the range of those seen."""
+    low, high = law._support(*args)
+    if low == high:
+        return None
+    axis = law._axis(*args)
+
+    def quantile(odds: Real, *args: Real) -> Real:
+        return law._quantile(LogOdds(odds), *args)
+
+    def sample(odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        nonlocal axis
+        points = blockwise(quantile, odds, *args)
+        inside = points[(points > low) & (points < high)]
+        if inside.size:
+            axis = axis.centred(float(inside[inside.size // 2]))
+        return odds, axis.forward(points)
+
+    def tolerance(odds: np.ndarray, t: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        x = axis.inverse(t)
+        size = abs(x) / axis.stretch(x)  # a relative error in x, as a distance along the axis
+        rounding = 2 * abs(t) + 2 * size + 6 * (1 + abs(odds)) * slope
+        return KERNEL_NOISE * np.minimum(size, 1) + EPS * rounding
+
+    table = _covering(sample, tolerance, seen, n)
+    return None if table is None else lambda odds: axis.inverse(table(odds))
+
+
+def _covering(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int) -> Table | None:
+    """A table that answers for nearly all of n points like these, if one is worth its nodes."""
+    seen = seen[np.isfinite(seen)]
+    if not seen.size:
+        return None
+    # Stray outliers must not stretch the cells; a margin catches the tails not seen.
+    low, high = seen[seen.size // 300], seen[-1 - seen.size // 300]
+    margin = max((0.25 if n < 100_000 else 0.4) * (high - low), 1e-9 * max(1, abs(low)))
+    cells, terms = (16, 12) if n < 200_000 else (160, 8)
+    while True:
+        table = Table(sample, tolerance, low - margin, high + margin, cells, terms)
+        declined = np.isnan(table(seen)).mean()
+        cells *= 3
+        # Refine while the values declined would cost more than the new nodes.
+        if declined * n < 2 * cells * (terms + 2) or declined < 0.01 or cells > 5000:
+            return table if declined < 0.9 else None
+
+
+def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Shortcut] | None:
+    """Quantiles against u, good to `DRAW_ERROR`, and the finer table that they were read from."""
+    quantile = _quantile_table(law, np.linspace(-7, 7, 57), min(n, 100_000), *args)
+    if quantile is None:
+        return None
+
+    def fine(u: np.ndarray) -> np.ndarray:
+        return quantile(OneTail(u).log_odds)
+
+    def tolerance(u: np.ndarray, x: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        return 0.5 * DRAW_ERROR * slope + 2 * EPS * abs(x)
+
+    cells, terms = (256, 8) if n < 500_000 else (8192, 4)
+    table = Table(lambda u: (u, blockwise(fine, u)), tolerance, 0.0, 1.0, cells, terms)
+    return (table, fine) if np.isnan(table(np.linspace(0, 1, 200))).mean() < 0.2 else None

@@ -1,0 +1,1 @@
+"""Numerical building blocks that run on Python floats and on arrays alike."""

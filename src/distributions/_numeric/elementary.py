@@ -1,0 +1,143 @@
+"""Elementary functions that take a Python float or an array, and follow IEEE rules on both.
+
+Floats go through `math`, which is ten times faster than numpy on one value. Division by zero
+and `**` still raise on floats; `blocks.on_floats` absorbs that.
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Real: TypeAlias = Any  # a float or a float64 array
+Mask: TypeAlias = Any  # a bool or a boolean array
+
+INF = math.inf
+NAN = math.nan
+EPS = sys.float_info.epsilon
+HUGE = sys.float_info.max
+TINY = 1e-280  # below this, a product or a quotient may leave the normal range
+LOG_2 = math.log(2)
+
+
+def _on_both(on_float: Callable[[float], float], on_array: np.ufunc) -> Callable[[Real], Real]:
+    def function(x: Real) -> Real:
+        if type(x) is not float:
+            return on_array(x)
+        try:
+            return on_float(x)
+        except (ValueError, OverflowError):
+            with np.errstate(all="ignore"):
+                return float(on_array(x))
+
+    return function
+
+
+exp = _on_both(math.exp, np.exp)
+expm1 = _on_both(math.expm1, np.expm1)
+log = _on_both(math.log, np.log)
+log1p = _on_both(math.log1p, np.log1p)
+sqrt = _on_both(math.sqrt, np.sqrt)
+sin = _on_both(math.sin, np.sin)
+cos = _on_both(math.cos, np.cos)
+tan = _on_both(math.tan, np.tan)
+atan = _on_both(math.atan, np.arctan)
+sinh = _on_both(math.sinh, np.sinh)
+cosh = _on_both(math.cosh, np.cosh)
+asinh = _on_both(math.asinh, np.arcsinh)
+floor = _on_both(lambda x: float(math.floor(x)), np.floor)
+ceil = _on_both(lambda x: float(math.ceil(x)), np.ceil)
+rint = _on_both(lambda x: float(round(x)), np.rint)
+
+
+def where(condition: Mask, if_true: Real, if_false: Real) -> Real:
+    if type(condition) is np.ndarray:
+        return np.where(condition, if_true, if_false)
+    return if_true if condition else if_false
+
+
+def negate(condition: Mask) -> Mask:
+    """Logical not. `~` would turn a Python bool into -1 or -2."""
+    return ~condition if type(condition) is np.ndarray else not condition
+
+
+def anywhere(condition: Mask) -> bool:
+    return bool(np.count_nonzero(condition) if type(condition) is np.ndarray else condition)
+
+
+def everywhere(condition: Mask) -> bool:
+    if type(condition) is np.ndarray:
+        return bool(np.count_nonzero(condition) == condition.size)
+    return bool(condition)
+
+
+def minimum(x: Real, y: Real) -> Real:
+    if type(x) is np.ndarray or type(y) is np.ndarray:
+        return np.minimum(x, y)
+    return x if x < y or x != x else y
+
+
+def maximum(x: Real, y: Real) -> Real:
+    if type(x) is np.ndarray or type(y) is np.ndarray:
+        return np.maximum(x, y)
+    return x if x > y or x != x else y
+
+
+def clip(x: Real, low: Real, high: Real) -> Real:
+    return minimum(maximum(x, low), high)
+
+
+def largest(x: Real) -> float:
+    """The greatest element, passing over NaN."""
+    return float(np.fmax.reduce(x, None)) if type(x) is np.ndarray else x
+
+
+def copysign(x: Real, sign: Real) -> Real:
+    if type(x) is float and type(sign) is float:
+        return math.copysign(x, sign)
+    return np.copysign(x, sign)
+
+
+def nextafter(x: Real, toward: float) -> Real:
+    return math.nextafter(x, toward) if type(x) is float else np.nextafter(x, toward)
+
+
+def times(weight: Real, value: Real) -> Real:
+    """weight * value, where a weight of 0 cancels even an infinite value."""
+    vanishes = weight == 0
+    return where(vanishes, 0.0, weight * value) if anywhere(vanishes) else weight * value
+
+
+def log_product(x: Real, y: Real) -> Real:
+    """log(x * y), also where the product underflows or overflows."""
+    value = log(x * y)
+    extreme = abs(value) > 700
+    return where(extreme, log(x) + log(y), value) if anywhere(extreme) else value
+
+
+def log_ratio(x: Real, y: Real) -> Real:
+    """log(x / y), with full relative accuracy near 1 and where the ratio would overflow."""
+    gap = x - y
+    value = copysign(log1p(abs(gap) / minimum(x, y)), gap)
+    extreme = abs(value) > 700
+    return where(extreme, log(x) - log(y), value) if anywhere(extreme) else value
+
+
+def scaled_exp(scale: Real, x: Real) -> Real:
+    """scale * exp(x), also where exp(x) alone would overflow or underflow."""
+    if not anywhere(abs(x) > 700):
+        return scale * exp(x)
+    half = exp(0.5 * x)
+    return scale * half * half
+
+
+def log1m_exp(x: Real) -> Real:
+    """log(1 - exp(x)) for x <= 0 (Maechler 2012)."""
+    return where(x > -LOG_2, log(-expm1(x)), log1p(-exp(x)))
+
+
+def log1p_exp(x: Real) -> Real:
+    """log(1 + exp(x))."""
+    return maximum(x, 0.0) + log1p(exp(-abs(x)))

@@ -1,0 +1,78 @@
+"""Polynomials, series and continued fractions, each summed in the way that suits the input.
+
+On floats and long arrays they go term by term. On short arrays a numpy call costs more than
+its arithmetic, so all the terms are formed at once, as the rows of a matrix.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from distributions._numeric.elementary import Real
+
+SHORT = 200  # the length at which a row of a matrix costs as much as a numpy call
+_ROW_NUMBERS = np.arange(1.0, 257.0)[:, None]
+
+
+def horner(descending: Sequence[Real], x: Real) -> Real:
+    """The polynomial with these coefficients (at least two), highest power first."""
+    total = descending[0] * x + descending[1]
+    for coefficient in descending[2:]:
+        total *= x
+        total += coefficient
+    return total
+
+
+def powers(x: np.ndarray, count: int) -> np.ndarray:
+    """Rows 1, x, x^2, ..., `count` in all."""
+    rows = np.empty((count, x.size))
+    rows[0] = 1.0
+    if x.size <= SHORT:
+        rows[1:] = x
+        return np.multiply.accumulate(rows, 0, out=rows)
+    for k in range(1, count):
+        np.multiply(rows[k - 1], x, rows[k])
+    return rows
+
+
+class Polynomial:
+    """A polynomial with fixed coefficients, lowest power first."""
+
+    def __init__(self, ascending: Sequence[float]) -> None:
+        self._descending = ascending[::-1]
+        self._row = np.array(ascending)
+
+    def __call__(self, x: Real) -> Real:
+        if type(x) is np.ndarray and x.ndim == 1 and x.size <= SHORT:
+            return self._row.dot(powers(x, self._row.size))
+        return horner(self._descending, x)
+
+
+def _is_short(args: tuple[Real, ...]) -> bool:
+    for arg in args:
+        if type(arg) is np.ndarray:
+            return arg.size <= SHORT
+    return False
+
+
+def ratio_series(ratio: Callable[..., Real], terms: int, *args: Real) -> Real:
+    """r(1) + r(1) r(2) + ..., to at most 256 terms, where r(k) = ratio(k, *args)."""
+    if _is_short(args):
+        return np.add.reduce(np.multiply.accumulate(ratio(_ROW_NUMBERS[:terms], *args)))
+    total = ratio(float(terms), *args)
+    for k in range(terms - 1, 0, -1):
+        total += 1.0
+        total *= ratio(float(k), *args)
+    return total
+
+
+def continued_fraction(level: Callable[..., tuple[Real, Real]], depth: int, *args: Real) -> Real:
+    """a(1) / (b(1) + a(2) / (b(2) + ...)), from the bottom up; level(k, *args) is (a, b)."""
+    if _is_short(args):
+        levels = zip(*level(_ROW_NUMBERS[depth - 1 :: -1], *args))
+    else:
+        levels = (level(float(k), *args) for k in range(depth, 0, -1))  # type: ignore[assignment]
+    value = 0.0
+    for numerator, denominator in levels:
+        value = numerator / (denominator + value)
+    return value

@@ -1,0 +1,1 @@
+"""One file per law, each with its class and its four R functions."""

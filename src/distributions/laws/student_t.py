@@ -1,0 +1,195 @@
+"""Student's t law."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from distributions._core.continuous import ContinuousLaw
+from distributions._core.domains import (
+    POSITIVE,
+    POSITIVE_OR_INFINITE,
+    REAL,
+)
+from distributions._core.inputs import Size
+from distributions._core.law import Law
+from distributions._core.lenient import lenient
+from distributions._core.streams import Seed
+from distributions._numeric.axes import Line
+from distributions._numeric.elementary import (
+    INF,
+    NAN,
+    TINY,
+    Real,
+    anywhere,
+    copysign,
+    exp,
+    expm1,
+    log,
+    log1p,
+    minimum,
+    sqrt,
+    where,
+)
+from distributions._numeric.regions import select
+from distributions._numeric.tails import SmallTail, Tails
+from distributions.special.beta import (
+    beta_tails,
+    beta_tails_near_zero,
+)
+from distributions.special.normal import normal_quantile, normal_tails
+from distributions.special.stirling import (
+    LOG_SQRT_2PI,
+    log_rising_excess,
+)
+from distributions.special.variates import gamma_variates, log_gamma_variates
+
+
+class StudentT(ContinuousLaw):
+    """Student's t: loc + scale * Z / sqrt(V / df), with Z normal and V chi-squared on df.
+
+    Its density is proportional to (1 + t^2 / df)^(-(df + 1) / 2) at t = (x - loc) / scale.
+    An infinite df gives the normal.
+
+    >>> StudentT(df=4).ppf(0.975)
+    2.77644511
+    """
+
+    domains = {"df": POSITIVE_OR_INFINITE, "loc": REAL, "scale": POSITIVE}
+
+    def __init__(self, df: ArrayLike, loc: ArrayLike = 0.0, scale: ArrayLike = 1.0) -> None:
+        super().__init__(df=df, loc=loc, scale=scale)
+
+    def _axis(self, df: Real, loc: Real, scale: Real) -> Line:
+        return Line(loc, scale * sqrt(minimum(df, 4.0)))
+
+    def _log_density(self, x: Real, df: Real, loc: Real, scale: Real) -> Real:
+        t = (x - loc) / scale
+        core = select(df < INF, _log_core, lambda t, df: -0.5 * t * t, t, df)
+        return core - (log(scale) + LOG_SQRT_2PI)
+
+    def _tails(self, x: Real, df: Real, loc: Real, scale: Real) -> Tails:
+        return select(
+            df < INF, _standard_tails, lambda t, df: normal_tails(t), (x - loc) / scale, df
+        )
+
+    def _guess(self, p: Tails, df: Real, loc: Real, scale: Real) -> Real:
+        z, df = normal_quantile(p), minimum(df, 1e300)
+        return loc + scale * copysign(sqrt(df * expm1(z * z / df)), z)
+
+    def _draw(self, rng: np.random.Generator, n: int, df: Real, loc: Real, scale: Real) -> Real:
+        return loc + scale * rng.standard_normal(n) * inverse_root_mean_squares(rng, n, df)
+
+    def _mean(self, df: Real, loc: Real, scale: Real) -> Real:
+        return where(df > 1, loc, NAN)
+
+    def _var(self, df: Real, loc: Real, scale: Real) -> Real:
+        return where(df > 2, scale * scale * (1.0 + 2.0 / (df - 2.0)), where(df > 1, INF, NAN))
+
+    def _skewness(self, df: Real, loc: Real, scale: Real) -> Real:
+        return where(df > 3, 0.0, NAN)
+
+    def _kurtosis(self, df: Real, loc: Real, scale: Real) -> Real:
+        return where(df > 4, 6.0 / (df - 4.0), where(df > 2, INF, NAN))
+
+    def _partial_mean(self, x: Real, upper: bool, df: Real, loc: Real, scale: Real) -> Real:
+        t = (x - loc) / scale
+        log_widening = where(df < INF, _log_widening(t, df), 0.0)
+        height = exp(self._log_density(t, df, 0.0, 1.0) + log_widening)
+        pull = where(df > 1, scale * height * (1.0 + 1.0 / (df - 1.0)), INF)
+        return loc * self._tails(x, df, loc, scale).get(upper, False) + (pull if upper else -pull)
+
+
+def _log_widening(t: Real, df: Real) -> Real:
+    """log(1 + t^2 / df), also where t^2 overflows."""
+    value = log1p(t * t / df)
+    far = value > 600
+    return where(far, 2.0 * log(abs(t)) - log(df), value) if anywhere(far) else value
+
+
+def _log_core(t: Real, df: Real) -> Real:
+    return log_rising_excess(0.5 * df, 0.5) - (0.5 * df + 0.5) * _log_widening(t, df)
+
+
+def _standard_tails(t: Real, df: Real) -> SmallTail:
+    """P(|T| > t) is I_x(df / 2, 1/2) at x = df / (df + t^2)."""
+    square = t * t
+    total = df + square
+    x = df / total
+    is_inside, factor, exponent = select(
+        x > TINY,
+        lambda x, y, t, df: beta_tails(x, y, 0.5 * df, 0.5),
+        lambda x, y, t, df: beta_tails_near_zero(-_log_widening(t, df), 0.5 * df, 0.5),
+        x,
+        square / total,
+        t,
+        df,
+    )
+    factor = where(is_inside, 1.0 - factor * exp(exponent), factor)
+    return SmallTail(t > 0, 0.5 * factor, where(is_inside, 0.0, exponent))
+
+
+def inverse_root_mean_squares(rng: np.random.Generator, n: int, df: Real) -> np.ndarray:
+    """Draws of 1 / sqrt(V / df), with V chi-squared on df."""
+    half = minimum(0.5 * df, 1e300)
+    if anywhere(half < 0.1):  # V may underflow where its root does not
+        return np.exp(0.5 * (log(half) - log_gamma_variates(rng, n, half)))
+    return np.sqrt(half / gamma_variates(rng, n, half))
+
+
+def _law(df: ArrayLike, ncp: ArrayLike | None) -> Law:
+    if ncp is None:
+        return lenient(StudentT, df)
+    from distributions.laws.noncentral import NoncentralT
+
+    return lenient(NoncentralT, df, ncp)
+
+
+def dt(x: ArrayLike, df: ArrayLike, ncp: ArrayLike | None = None, *, log: bool = False) -> Real:
+    """The density of `StudentT` or, given ncp, `NoncentralT`.
+
+    >>> dt(1.5, df=5)
+    0.1245173
+    """
+    return _law(df, ncp).pdf(x, log=log)
+
+
+def pt(
+    q: ArrayLike,
+    df: ArrayLike,
+    ncp: ArrayLike | None = None,
+    *,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Real:
+    """The distribution function of `StudentT` or, given ncp, `NoncentralT`.
+
+    >>> pt(1.5, df=5)
+    0.9030482
+    """
+    return _law(df, ncp).cdf(q, lower_tail=lower_tail, log_p=log_p)
+
+
+def qt(
+    p: ArrayLike,
+    df: ArrayLike,
+    ncp: ArrayLike | None = None,
+    *,
+    lower_tail: bool = True,
+    log_p: bool = False,
+) -> Real:
+    """The quantile function of `StudentT` or, given ncp, `NoncentralT`.
+
+    >>> qt(0.95, df=5)
+    2.015048
+    """
+    return _law(df, ncp).ppf(p, lower_tail=lower_tail, log_p=log_p)
+
+
+def rt(n: Size, df: ArrayLike, ncp: ArrayLike | None = None, *, rng: Seed = None) -> Real:
+    """Random draws from `StudentT` or, given ncp, `NoncentralT`.
+
+    >>> rt(3, df=5, rng=1).shape
+    (3,)
+    """
+    return _law(df, ncp).rvs(n, rng=rng)

@@ -1,0 +1,141 @@
+"""The gamma function, and the saddle-point terms of Loader (2000) that keep its ratios exact."""
+
+import math
+
+from distributions._numeric.elementary import (
+    HUGE,
+    TINY,
+    Real,
+    anywhere,
+    exp,
+    log,
+    log1p,
+    maximum,
+    minimum,
+    sqrt,
+    where,
+)
+from distributions._numeric.regions import select
+from distributions._numeric.series import Polynomial
+from distributions.special import coefficients
+
+SQRT_2PI = math.sqrt(2 * math.pi)
+LOG_SQRT_2PI = 0.9189385332046728
+
+_STIRLING_ERROR = Polynomial(coefficients.STIRLING_ERROR)
+_LOG_GAMMA_CORE = Polynomial(coefficients.LOG_GAMMA_CORE)
+_ATANH_REMAINDER = Polynomial([2 / (2 * k + 3) for k in range(8)])
+
+
+def stirling_error(a: Real) -> Real:
+    """log Gamma(a) minus Stirling's approximation, for a >= 4."""
+    inverse = 1.0 / a
+    return _STIRLING_ERROR(inverse * inverse) * inverse
+
+
+def log_gamma_1p(a: Real) -> Real:
+    """log Gamma(1 + a) for a in [0, 3], with full relative accuracy at its zeros."""
+    return a * (a - 1.0) * _LOG_GAMMA_CORE(log(0.5 + 0.5 * a))
+
+
+def log_gamma(a: Real) -> Real:
+    """log Gamma(a) for a >= 0."""
+    return select(a < 4, _log_gamma_small, _log_gamma_large, a)
+
+
+def _log_gamma_small(a: Real) -> Real:
+    return log_gamma_1p(a - (a >= 1)) - log(minimum(a, 1.0))
+
+
+def _log_gamma_large(a: Real) -> Real:
+    return (a - 0.5) * (log(a) - 1.0) + (stirling_error(a) + (LOG_SQRT_2PI - 0.5))
+
+
+def saddle_factor(a: Real) -> Real:
+    """a^a exp(-a) / Gamma(a) for a > 0; about sqrt(a / 2 pi) when a is large."""
+    return select(a < 4, _saddle_factor_small, _saddle_factor_large, a)
+
+
+def _saddle_factor_small(a: Real) -> Real:
+    return minimum(a, 1.0) * exp(a * (log(a) - 1.0) - log_gamma_1p(a - (a >= 1)))
+
+
+def _saddle_factor_large(a: Real) -> Real:
+    return sqrt(a) / SQRT_2PI * exp(-stirling_error(a))
+
+
+def deviance(count: Real, mean: Real, gap: Real) -> Real:
+    """count log(count / mean) + mean - count, for count > 0.
+
+    gap is mean - count, which the caller may know better than by subtraction. So
+    x^a exp(-x) / Gamma(a) = saddle_factor(a) exp(-deviance(a, x, x - a)).
+    """
+    large = count > 100  # below this, cancellation costs no more than rounding the mean does
+    if anywhere(large):
+        near = large & (abs(gap) < 0.18 * count)
+        return select(near, _deviance_near, _deviance_far, count, mean, gap)
+    return _deviance_far(count, mean, gap)
+
+
+def _deviance_near(count: Real, mean: Real, gap: Real) -> Real:
+    v = gap / (count + mean)
+    square = v * v
+    return v * (gap - count * square * _ATANH_REMAINDER(square))
+
+
+def _deviance_far(count: Real, mean: Real, gap: Real) -> Real:
+    ratio = mean / count
+    log_ratio = log(ratio)
+    value = count * ((ratio - 1.0) - log_ratio)
+    extreme = abs(log_ratio) > 700
+    if anywhere(extreme):
+        return where(extreme, gap - count * (log(minimum(mean, HUGE)) - log(count)), value)
+    return value
+
+
+def log_rising_excess(b: Real, a: Real) -> Real:
+    """log(Gamma(b + a) / (Gamma(b) b^a)), which tends to 0 as b grows."""
+    total = a + b
+    return log(saddle_factor(b) / saddle_factor(total)) + (total * log1p(a / b) - a)
+
+
+def small_rising_excess(b: Real, a: Real) -> Real:
+    """`log_rising_excess` with an error in proportion to a, for a below 1."""
+    shift, growth = 10, 0.0
+    for k in range(1, shift):
+        growth = growth + (1.0 + growth) * (a / (b + k))
+    far = b + shift
+    # Stirling's series at far + a less the same at far, by divided differences.
+    u, v = 1.0 / (far + a), 1.0 / far
+    u2, v2 = u * u, v * v
+    value = slope = 0.0
+    for coefficient in coefficients.STIRLING_SERIES[::-1]:
+        slope = slope * v2 + value
+        value = value * u2 + coefficient
+    correction = -a * u * v * (value + v * (u + v) * slope)
+    main = (far + a - 0.5) * log1p(a * v) - a + a * log1p(shift / maximum(b, TINY))
+    return main + correction - log1p(growth) - log1p(a / b)
+
+
+def log_beta(a: Real, b: Real) -> Real:
+    """log(Gamma(a) Gamma(b) / Gamma(a + b)) for positive a and b."""
+    return select(a + b < 8, _log_beta_small, _log_beta_large, a, b)
+
+
+def _log_beta_small(a: Real, b: Real) -> Real:
+    return log_gamma(a) + log_gamma(b) - log_gamma(a + b)
+
+
+def _log_beta_large(a: Real, b: Real) -> Real:
+    return -log(beta_saddle_factor(a, b)) - a * log1p(b / a) - b * log1p(a / b)
+
+
+def beta_saddle_factor(a: Real, b: Real) -> Real:
+    """x^a (1 - x)^b / B(a, b) at its peak, x = a / (a + b)."""
+    return saddle_factor(a) * (saddle_factor(b) / saddle_factor(a + b))
+
+
+def beta_deviance(x: Real, y: Real, a: Real, b: Real) -> Real:
+    """How far the log of x^a y^b lies below its peak, where y = 1 - x."""
+    total, gap = a + b, b * x - a * y
+    return deviance(a, total * x, gap) + deviance(b, total * y, -gap)
