@@ -1,0 +1,1 @@
+"""Random distributions: stick-breaking weights, partitions and measures."""
