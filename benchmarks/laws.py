@@ -23,7 +23,7 @@ TABLE_FLOORS = {"pdf": 2, "cdf": 5, "ppf": 15, "rvs": 2}
 
 
 class Case(NamedTuple):
-    """Our class and parameters, then scipy's law, its shapes from our parameters, and its own class."""
+    """Our class and parameters; scipy's law, its arguments from ours, and any class of its own."""
 
     family: str
     params: tuple
@@ -39,20 +39,42 @@ CASES = {
     "chisq": Case("ChiSquared", (7.0,), "chi2"),
     "beta": Case("Beta", (2.5, 3.7), "beta"),
     "pois": Case("Poisson", (7.5,), "poisson"),
-    "binom": Case("Binomial", (50.0, 0.3), "binom", new_style=lambda n, p: stats.Binomial(n=n, p=p)),
+    "binom": Case(
+        "Binomial", (50.0, 0.3), "binom", new_style=lambda n, p: stats.Binomial(n=n, p=p)
+    ),
     "f": Case("FisherF", (5.0, 17.0), "f"),
     "nbinom": Case("NegativeBinomial", (3.5, 0.3), "nbinom"),
-    "hyper": Case("Hypergeometric", (60.0, 90.0, 40.0), "hypergeom", lambda m, n, k: (np.int64(m + n), np.int64(m), np.int64(k))),
-    "norm": Case("Normal", (1.5, 2.0), "norm", new_style=lambda mean, sd: stats.Normal(mu=mean, sigma=sd), closed_form=True),
-    "unif": Case("Uniform", (1.0, 5.0), "uniform", lambda a, b: (a, b - a), lambda a, b: stats.Uniform(a=a, b=b), True),
+    "hyper": Case(
+        "Hypergeometric",
+        (60.0, 90.0, 40.0),
+        "hypergeom",
+        lambda m, n, k: (np.int64(m + n), np.int64(m), np.int64(k)),
+    ),
+    "norm": Case(
+        "Normal",
+        (1.5, 2.0),
+        "norm",
+        new_style=lambda mean, sd: stats.Normal(mu=mean, sigma=sd),
+        closed_form=True,
+    ),
+    "unif": Case(
+        "Uniform",
+        (1.0, 5.0),
+        "uniform",
+        lambda a, b: (a, b - a),
+        lambda a, b: stats.Uniform(a=a, b=b),
+        True,
+    ),
     "pareto": Case("Pareto", (3.5,), "pareto", lambda exponent: (exponent - 1,), closed_form=True),
     "exp": Case("Exponential", (2.0,), "expon", lambda rate: (0, 1 / rate), closed_form=True),
-    "lnorm": Case("LogNormal", (0.5, 0.8), "lognorm", lambda m, s: (s, 0, np.exp(m)), closed_form=True),
+    "lnorm": Case(
+        "LogNormal", (0.5, 0.8), "lognorm", lambda m, s: (s, 0, np.exp(m)), closed_form=True
+    ),
     "weibull": Case("Weibull", (1.7,), "weibull_min", closed_form=True),
     "logis": Case("Logistic", (1.0, 2.0), "logistic", closed_form=True),
     "cauchy": Case("Cauchy", (1.0, 2.0), "cauchy", closed_form=True),
     "geom": Case("Geometric", (0.2,), "geom", lambda prob: (prob, -1), closed_form=True),
-}  # fmt: skip
+}
 
 
 def peers(case, params, function, argument, long):
@@ -77,9 +99,15 @@ def peers(case, params, function, argument, long):
 def new_style_builder(case, classic, params, shapes):
     if case.new_style:
         return partial(case.new_style, *params)
-    if case.classic in ("hypergeom", "geom"):  # make_distribution refuses one and cannot shift the other
+    if case.classic in (
+        "hypergeom",
+        "geom",
+    ):  # make_distribution refuses one and cannot shift the other
         return None
-    family, names = stats.make_distribution(classic), (classic.shapes or "").replace(",", "").split()
+    family, names = (
+        stats.make_distribution(classic),
+        (classic.shapes or "").replace(",", "").split(),
+    )
     standard = partial(family, **dict(zip(names, shapes)))
     if len(shapes) == len(names):
         return standard
@@ -102,7 +130,10 @@ def spread_out(params, n, rng):
 def ratios(suffix, case, function, size, seconds):
     """Our time through the R function, and scipy's time over ours for each interface."""
     rng = np.random.default_rng(1)
-    family, r_function = getattr(d, case.family), getattr(d, "dpqr"[FUNCTIONS.index(function)] + suffix)
+    family, r_function = (
+        getattr(d, case.family),
+        getattr(d, "dpqr"[FUNCTIONS.index(function)] + suffix),
+    )
     n = MILLION if size == "each" else size
     slow_peer = suffix == "hyper" and function != "rvs"  # it loops in Python: time fewer, and scale
     params = spread_out(case.params, n, rng) if size == "each" else case.params

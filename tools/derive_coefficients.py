@@ -46,6 +46,19 @@ def normal_quantile_tail(t):
     return mp.findroot(lambda z: mp.log(mp.erfc(z / mp.sqrt(2)) / 2) + depth, root * 1.3) / root
 
 
+def gauss_legendre(count, crowding=0):
+    """Nodes and weights on [0, 1]; `crowding` draws them toward 0 by an exponential map."""
+    roots, weights = mp.gauss_quadrature(count, "legendre")
+    nodes, weights = [(1 + root) / 2 for root in roots], [weight / 2 for weight in weights]
+    if not crowding:
+        return nodes, weights
+    span = mp.expm1(crowding)
+    return (
+        [mp.expm1(crowding * u) / span for u in nodes],
+        [w * crowding * mp.exp(crowding * u) / span for u, w in zip(nodes, weights)],
+    )
+
+
 def uniform_expansion(terms):
     """Taylor coefficients of z / u(z), where u u' = z (1 + r u - (1 - r^2) u^2 / 4).
 
@@ -83,7 +96,7 @@ def numbers(values, indent):
 
 
 def main():
-    print('"""Polynomial coefficients, ascending. Written by tools/derive_coefficients.py."""\n')
+    print('"""Ascending coefficients, and rules. Written by tools/derive_coefficients.py."""\n')
     print("# fmt: off")
     one = mp.mpf(1)
     for name, meaning, values in [
@@ -119,6 +132,12 @@ def main():
         ),
     ]:
         print(f"# {meaning}\n{name} = (\n{numbers(values, ' ' * 4)}\n)")
+    for name, meaning, rule in [
+        ("STEP_RULE", "Gauss-Legendre nodes and weights on [0, 1]", gauss_legendre(6)),
+        ("TAIL_RULE", "The same after the map (exp(2u) - 1) / (exp(2) - 1)", gauss_legendre(42, 2)),
+    ]:
+        rows = "".join(f"    (\n{numbers(row, ' ' * 8)}\n    ),\n" for row in rule)
+        print(f"# {meaning}\n{name} = (\n{rows})")
     print("# Row k: the kth Taylor coefficient of Temme's integrand, over r^(k mod 2), against r^2")
     print("UNIFORM_EXPANSION = (")
     for row in uniform_expansion(23):

@@ -12,7 +12,7 @@ from distributions._core.shortcuts import CHUNK, Shortcut
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import BLOCK, blockwise
 from distributions._numeric.elementary import INF, Real, exp, log, log1p_exp
-from distributions._numeric.regions import select
+from distributions._numeric.regions import first_argument, select
 from distributions._numeric.roots import solve_increasing
 from distributions._numeric.tails import OneTail, Tails
 
@@ -35,7 +35,7 @@ class ContinuousLaw(Law):
     """
 
     _shortcuts_from: ClassVar[float] = 4000
-    _inversion_from: float = 100_000  # this many draws repay a table of quantiles
+    _inversion_from: ClassVar[float] = 100_000
 
     def _axis(self, *args: Real) -> Axis:
         """The axis for searches and tables. A law on the whole line should centre and scale it."""
@@ -51,6 +51,10 @@ class ContinuousLaw(Law):
         else:
             within = p.log_odds <= atom.log_odds
         return select(within, lambda p, *args: self._support(*args)[0], self._search, p, *args)
+
+    def _completed(self, x: Real, p: Tails, *args: Real) -> Real:
+        """The quantiles x of a quick method, with its NaNs replaced by the safeguarded search."""
+        return select(x == x, first_argument, lambda _, *rest: self._search(*rest), x, p, *args)
 
     def _search(self, p: Tails, *args: Real) -> Real:
         start, axis = self._guess(p, *args), self._axis(*args)
@@ -73,11 +77,10 @@ class ContinuousLaw(Law):
     ) -> Shortcut | None:
         return tabulation.ppf_table(self, upper, in_logs, p, *args)
 
-    def _identical_draws(self, rng: np.random.Generator, n: int) -> np.ndarray:
-        args = self._arguments(*self._values.values())
-        tables = tabulation.inversion_table(self, n, *args) if n >= self._inversion_from else None
+    def _tabulated_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray | None:
+        tables = tabulation.inversion_table(self, n, *args)
         if tables is None:
-            return super()._identical_draws(rng, n)
+            return None
         coarse, fine = tables
 
         def exact(u: Real, *args: Real) -> Real:

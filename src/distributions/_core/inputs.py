@@ -23,6 +23,8 @@ def as_real(value: Any, name: str) -> Real:
     """
     if type(value) is float or type(value) is int:
         return float(value)
+    if type(value) is np.ndarray and value.ndim and value.dtype.kind in "fiu":
+        return value
     array = np.asarray(value)
     if array.dtype.kind == "O":
         array = _from_objects(array, name)
@@ -67,6 +69,8 @@ def as_shape(size: Size, name: str = "size") -> tuple[int, ...]:
 
 def common_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
     """The broadcast shape, or an error that names the arguments."""
+    if len(distinct := set(shapes.values())) == 1:
+        return distinct.pop()
     try:
         return np.broadcast_shapes(*shapes.values())
     except ValueError:

@@ -15,7 +15,7 @@ from distributions._core.inputs import Size, as_real, as_shape, is_masked, warn
 from distributions._core.kernels import Kernels
 from distributions._core.shortcuts import Shortcut, with_shortcut
 from distributions._core.streams import Seed, generator
-from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_block, on_floats
+from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_floats, on_vector
 from distributions._numeric.elementary import (
     INF,
     NAN,
@@ -42,6 +42,7 @@ class Law(Kernels):
 
     _floats_up_to: ClassVar[int] = 4  # this few values are faster one at a time
     _shortcuts_from: ClassVar[float] = INF  # this many repay a table
+    _inversion_from: ClassVar[float] = INF  # this many draws repay a table of quantiles
 
     def pdf(self, x: ArrayLike, *, log: bool = False) -> Real:
         """The density at x, or the mass where x is an atom.
@@ -94,12 +95,9 @@ class Law(Kernels):
         >>> Poisson([1, 10, 100]).rvs((5, 3), rng=1).shape
         (5, 3)
         """
-        shape, stream = self._draw_shape(size), generator(rng)
-        n = math.prod(shape)
-        with np.errstate(all="ignore"):
-            draws = self._draws(stream, shape) if self._shape else self._identical_draws(stream, n)
-        draws = self._finish_draws(draws).reshape(shape)
-        return draws if shape else draws.item()
+        shape = self._draw_shape(size)
+        draws = self._finish_draws(self._draws(generator(rng), shape))
+        return draws.reshape(shape) if shape else draws.item()
 
     def mass(self, x: ArrayLike) -> Real:
         """P(X = x), which is 0 except at an atom.
@@ -262,7 +260,7 @@ class Law(Kernels):
         *flags: bool,
     ) -> Real:
         """`kernel(x, *arguments)` over whatever the user gave, by the fastest route."""
-        x = given if type(given) is float else as_real(given, name)
+        x: Real = given if type(given) is float else as_real(given, name)
         if self._shape:
             result = self._evaluate(kernel, x)
         else:
@@ -274,38 +272,51 @@ class Law(Kernels):
                 result = np.array(values).reshape(x.shape)
             elif shortcut and x.size >= self._shortcuts_from:
                 result = with_shortcut(partial(shortcut, *flags), kernel, x, *args)
+            elif x.size <= BLOCK and x.ndim == 1:
+                result = on_vector(kernel, x.astype(float, copy=False), *args)
             else:
                 result = blockwise(kernel, x, *args)
-        if is_masked(given):
+        if given is not x and is_masked(given):
             mask = np.broadcast_to(np.ma.getmaskarray(given), result.shape)
             return np.ma.array(result, mask=mask.copy())
         return result
 
     def _draw_shape(self, size: Size) -> tuple[int, ...]:
+        own = self._shape
         if size is None:
-            return self._shape
-        shape, own = as_shape(size, "the number of draws"), self._shape
-        if len(own) > len(shape) or any(a not in (1, b) for a, b in zip(own[::-1], shape[::-1])):
-            raise ValueError(
-                f"parameters of shape {own} do not broadcast to draws of shape {shape}"
-            )
+            return own
+        shape = as_shape(size, "the number of draws")
+        if own and (
+            len(own) > len(shape) or any(a not in (1, b) for a, b in zip(own[::-1], shape[::-1]))
+        ):
+            raise ValueError(f"parameters of shape {own} do not fit draws of shape {shape}")
         return shape
 
+    @np.errstate(all="ignore")
     def _draws(self, rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
+        n = math.prod(shape)
+        if not self._shape:
+            args = self._arguments(*self._values.values())
+            if (
+                n >= self._inversion_from
+                and (draws := self._tabulated_draws(rng, n, *args)) is not None
+            ):
+                return draws
+            if 0 < n <= BLOCK:
+                try:
+                    draws = self._draw(rng, n, *args)
+                    if type(draws) is np.ndarray:
+                        return draws
+                except (ZeroDivisionError, OverflowError):
+                    pass  # floats raise where arrays do not; the general route absorbs that
         kernel = self._bound(lambda place, *args: self._draw(rng, place.size, *args))
-        return blockwise(kernel, np.broadcast_to(0.0, shape), *self._values.values())
+        return blockwise(kernel, np.broadcast_to(0.0, shape or 1), *self._values.values())
 
-    def _identical_draws(self, rng: np.random.Generator, n: int) -> np.ndarray:
-        """n draws under one parameter set."""
-        args = self._arguments(*self._values.values())
-        draws = np.empty(n)
-        for start in range(0, n, BLOCK):
-            part = draws[start : start + BLOCK]
-            part[:] = on_block(lambda place, *args: self._draw(rng, place.size, *args), part, *args)
-        return draws
+    def _tabulated_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray | None:
+        return None
 
     def _finish_draws(self, draws: np.ndarray) -> np.ndarray:
-        return draws
+        return draws.astype(float, copy=False)
 
 
 class DiscreteLaw(Law):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
@@ -10,8 +12,8 @@ import numpy as np
 
 from distributions._core.domains import Constraint, Domain, ParameterError, first_offender
 from distributions._core.inputs import as_real, common_shape
-from distributions._numeric.blocks import Kernel, blockwise, on_floats
-from distributions._numeric.elementary import Mask, Real, everywhere, negate, rint
+from distributions._numeric.blocks import Kernel, blockwise, holds_everywhere, on_floats
+from distributions._numeric.elementary import Mask, Real, negate, rint
 
 
 class Parameterised:
@@ -21,18 +23,21 @@ class Parameterised:
     constraints: ClassVar[tuple[Constraint, ...]] = ()
 
     _values: dict[str, Real]
-    _shape: tuple[int, ...]
+    _shape: tuple[int, ...] = ()
     _is_temporary = False  # lives for one call, so it need not copy its arrays
 
     def __init__(self, **values: Any) -> None:
-        state, domains, plain = self.__dict__, self.domains, not self.constraints
+        domains, plain = self.domains, True
         for name, value in values.items():
             if type(value) is not float:
                 value = values[name] = as_real(value, name)
             domain = domains[name]
-            if type(value) is not float or domain.whole or not domain.least <= value <= domain.most:
-                plain = False
-        state["_values"], state["_shape"] = values, ()
+            plain = plain and type(value) is float and domain.least <= value <= domain.most
+            if plain and domain.whole:
+                plain = value.is_integer()
+        for constraint in self.constraints:
+            plain = plain and constraint.holds(**values)
+        self.__dict__["_values"] = values
         if not plain:
             self._check()
 
@@ -41,16 +46,22 @@ class Parameterised:
         shapes = {name: value.shape for name, value in values.items() if type(value) is not float}
         if shapes:
             self._shape = common_shape(**shapes)
-        for holds, complaint in self._rules():
-            if not everywhere(holds):
-                raise ParameterError(complaint(negate(holds)))
+        within = all(holds_everywhere(self.domains[k].contains, v) for k, v in values.items())
+        if not within or (self.constraints and not holds_everywhere(self._obeys, *values.values())):
+            for holds, complaint in self._rules():
+                if not np.all(holds):
+                    raise ParameterError(complaint(negate(holds)))
         for name, value in values.items():
             if name in shapes and not self._is_temporary:
                 value = values[name] = value.astype(float)
-            if self.domains[name].whole and (name not in shapes or value.dtype.kind == "f"):
+            if self.domains[name].whole and not holds_everywhere(lambda v: v == rint(v), value):
                 values[name] = rint(value)
-        if shapes and not self._is_temporary:
+        if not self._is_temporary:
             self._freeze()
+
+    def _obeys(self, *values: Real) -> Mask:
+        named = dict(zip(self._values, values))
+        return reduce(operator.and_, [rule.holds(**named) for rule in self.constraints])
 
     def _rules(self) -> Iterator[tuple[Mask, Callable[[Mask], str]]]:
         """For each rule: where it holds, and what to say about the elements that break it."""
@@ -92,7 +103,7 @@ class Parameterised:
         bound = self._bound(kernel, len(leading))
         if not self._shape and all(type(x) is float for x in leading):
             return on_floats(bound, *leading, *self._values.values())
-        if self._shape and leading:
+        if self._shape and leading and np.shape(leading[0]) != self._shape:
             shapes = {name: np.shape(value) for name, value in self._values.items()}
             common_shape(**{"the first argument": np.shape(leading[0])}, **shapes)
         return blockwise(bound, *leading, *self._values.values())

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from distributions._numeric.blocks import BLOCK, Kernel, blockwise
+from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_floats, on_vector
 
 Shortcut: TypeAlias = Callable[[np.ndarray], np.ndarray]  # NaN where it has no answer
 
@@ -18,17 +18,31 @@ def with_shortcut(
     build: Callable[..., Shortcut | None], kernel: Kernel, x: np.ndarray, *args: float
 ) -> np.ndarray:
     """`kernel(x, *args)`, through `build(x, *args)` if that gives a shortcut."""
+    if x.size <= BLOCK:  # in one piece
+        flat = x.ravel().astype(float, copy=False)
+        shortcut = build(flat, *args)
+        if shortcut is None:
+            return on_vector(kernel, flat, *args).reshape(x.shape)
+        result = shortcut(flat)
+        _fill_declined(result, flat, kernel, *args)
+        return result.reshape(x.shape)
     shortcut = build(x, *args)
     if shortcut is None:
         return blockwise(kernel, x, *args)
     result = blockwise(shortcut, x)
     flat, source = result.reshape(-1), x.reshape(-1) if x.flags.c_contiguous else x.flat
     for start in range(0, flat.size, CHUNK):
-        declined = np.isnan(flat[start : start + CHUNK]).nonzero()[0]
-        if declined.size:
-            declined += start
-            flat[declined] = blockwise(kernel, source[declined], *args)
+        _fill_declined(flat[start : start + CHUNK], source[start : start + CHUNK], kernel, *args)
     return result
+
+
+def _fill_declined(result: np.ndarray, x: np.ndarray, kernel: Kernel, *args: float) -> None:
+    declined = np.isnan(result).nonzero()[0]
+    if declined.size > 4:
+        result[declined] = blockwise(kernel, x[declined], *args)
+    else:
+        for i in declined.tolist():
+            result[i] = on_floats(kernel, float(x[i]), *args)
 
 
 def sample_of(x: np.ndarray) -> np.ndarray:

@@ -30,7 +30,7 @@ def set_seed(seed: Seed) -> None:
 def generator(rng: Seed) -> np.random.Generator:
     """The generator that an `rng` argument stands for."""
     if rng is not None:
-        return _seeded(rng)
+        return rng if type(rng) is np.random.Generator else _seeded(rng)
     process = os.getpid()
     return _default.get(process) or _default.setdefault(process, np.random.default_rng())
 

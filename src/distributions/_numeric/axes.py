@@ -9,6 +9,7 @@ from distributions._numeric.elementary import (
     INF,
     Real,
     asinh,
+    copysign,
     cosh,
     everywhere,
     exp,
@@ -90,7 +91,9 @@ class Line(NamedTuple):
 
     def move(self, x: Real, step: Real) -> Real:
         near = self.centre + ((x - self.centre) * cosh(step) + self.stretch(x) * sinh(step))
-        return where(abs(step) < 1, near, self.inverse(self.forward(x) + step))
+        t = self.forward(x)
+        far = where(abs(t) < 400, self.inverse(t + step), x * exp(copysign(1.0, t) * step))
+        return where(abs(step) < 1, near, far)
 
     def centred(self, x: float) -> "Line":
         return self

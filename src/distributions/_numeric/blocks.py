@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from distributions._numeric.elementary import Real
+from distributions._numeric.elementary import Mask, Real, everywhere
 
 BLOCK = 16_000  # a block's temporaries stay under the size at which malloc maps fresh pages
 
@@ -30,6 +30,14 @@ def on_block(kernel: Kernel, *args: Real) -> Real:
 
 
 @np.errstate(all="ignore")
+def on_vector(kernel: Kernel, x: np.ndarray, *args: float) -> np.ndarray:
+    """`blockwise` at less cost, for one float64 vector that fits in a block."""
+    result = np.empty(x.size)
+    result[:] = on_block(kernel, x, *args)
+    return result
+
+
+@np.errstate(all="ignore")
 def blockwise(kernel: Kernel, *args: Real, block: int = BLOCK) -> np.ndarray:
     """The kernel over floats and arrays (at least one), as a new array of the broadcast shape.
 
@@ -38,22 +46,34 @@ def blockwise(kernel: Kernel, *args: Real, block: int = BLOCK) -> np.ndarray:
     """
     arrays = [arg for arg in args if type(arg) is np.ndarray]
     only = arrays[0]
-    if len(arrays) == 1 and only.ndim == 1 and 0 < only.size <= block and only.dtype == float:
+    if only.ndim == 1 and 0 < only.size <= block and all(a.shape == only.shape for a in arrays):
         result: np.ndarray = np.empty(only.size)
-        result[:] = on_block(kernel, *args)
+        result[:] = on_block(kernel, *[_as_float(arg) for arg in args])
         return result
     result = np.empty(np.broadcast(*arrays).shape)
-    for target, *blocks in _blocks(result, arrays, block):
-        parts = iter(blocks)
-        filled = [next(parts) if type(arg) is np.ndarray else arg for arg in args]
-        target[:] = on_block(kernel, *filled)
+    for target, *blocks in _blocks(args, block, result):
+        target[:] = on_block(kernel, *blocks)
     return result
 
 
-def _blocks(result: np.ndarray, arrays: list[np.ndarray], block: int) -> Iterator[Any]:
-    modes: Any = [["writeonly"]] + [["readonly"]] * len(arrays)
+@np.errstate(all="ignore")
+def holds_everywhere(test: Callable[..., Mask], *args: Real) -> bool:
+    """Whether a test passes on every element, without forming an array of their whole size."""
+    if all(type(arg) is not np.ndarray or arg.size <= BLOCK for arg in args):
+        return everywhere(test(*[_as_float(arg) for arg in args]))
+    return all(everywhere(test(*blocks)) for blocks in _blocks(args, BLOCK))
+
+
+def _as_float(arg: Real) -> Real:
+    return arg.astype(float, copy=False) if type(arg) is np.ndarray else arg
+
+
+def _blocks(args: tuple[Real, ...], block: int, *results: np.ndarray) -> Iterator[list[Real]]:
+    """For each block: its part of each result, then the arguments."""
+    arrays = [arg for arg in args if type(arg) is np.ndarray]
+    modes: Any = [["writeonly"]] * len(results) + [["readonly"]] * len(arrays)
     with np.nditer(
-        [result, *arrays],
+        [*results, *arrays],
         ["external_loop", "buffered", "zerosize_ok"],
         modes,
         op_dtypes=[np.float64] * len(modes),
@@ -61,4 +81,6 @@ def _blocks(result: np.ndarray, arrays: list[np.ndarray], block: int) -> Iterato
         order="C",
         buffersize=block,
     ) as iterator:
-        yield from iterator
+        for step in iterator:
+            parts = iter(step if len(modes) > 1 else [step])
+            yield [next(parts) if type(arg) is np.ndarray else arg for arg in (*results, *args)]

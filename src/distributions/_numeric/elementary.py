@@ -64,13 +64,15 @@ def negate(condition: Mask) -> Mask:
 
 
 def anywhere(condition: Mask) -> bool:
-    return bool(np.count_nonzero(condition) if type(condition) is np.ndarray else condition)
+    if type(condition) is bool:
+        return condition
+    return bool(np.count_nonzero(condition))
 
 
 def everywhere(condition: Mask) -> bool:
-    if type(condition) is np.ndarray:
-        return bool(np.count_nonzero(condition) == condition.size)
-    return bool(condition)
+    if type(condition) is bool:
+        return condition
+    return bool(np.count_nonzero(condition) == condition.size)
 
 
 def minimum(x: Real, y: Real) -> Real:
@@ -120,8 +122,12 @@ def log_product(x: Real, y: Real) -> Real:
 def log_ratio(x: Real, y: Real) -> Real:
     """log(x / y), with full relative accuracy near 1 and where the ratio would overflow."""
     gap = x - y
-    value = copysign(log1p(abs(gap) / minimum(x, y)), gap)
-    extreme = abs(value) > 700
+    if everywhere(gap >= 0):
+        value = size = log1p(gap / y)
+    else:
+        size = log1p(abs(gap) / minimum(x, y))
+        value = copysign(size, gap)
+    extreme = size > 700
     return where(extreme, log(x) - log(y), value) if anywhere(extreme) else value
 
 

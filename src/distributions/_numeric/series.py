@@ -1,4 +1,4 @@
-"""Polynomials, series and continued fractions, each summed in the way that suits the input.
+"""Polynomials, series, fractions and fixed rules, each summed in the way that suits the input.
 
 On floats and long arrays they go term by term. On short arrays a numpy call costs more than
 its arithmetic, so all the terms are formed at once, as the rows of a matrix.
@@ -46,6 +46,27 @@ class Polynomial:
         if type(x) is np.ndarray and x.ndim == 1 and x.size <= SHORT:
             return self._row.dot(powers(x, self._row.size))
         return horner(self._descending, x)
+
+
+class FixedRule:
+    """A quadrature rule on [0, 1]."""
+
+    def __init__(self, nodes: Sequence[float], weights: Sequence[float]) -> None:
+        self._nodes, self._weights = np.array(nodes), np.array(weights)
+        self._column = self._nodes[:, None]
+        self._pairs = list(zip(nodes, weights))
+
+    def __call__(self, integrand: Callable[[Real, Real], Real], at: Real, end: Real) -> Real:
+        """The integral of integrand(at, u) from u = 0 to `end`, which is an array if `at` is."""
+        if type(end) is not np.ndarray:
+            if len(self._pairs) > 8:
+                return end * float(self._weights.dot(integrand(at, end * self._nodes)))
+        elif end.size <= 4 * SHORT:
+            return end * self._weights.dot(integrand(at, self._column.dot(end[None])))
+        total = 0.0
+        for node, weight in self._pairs:
+            total += weight * integrand(at, end * node)
+        return end * total
 
 
 def _is_short(args: tuple[Real, ...]) -> bool:

@@ -23,17 +23,17 @@ from distributions._numeric.elementary import (
     log,
     log1p,
     minimum,
-    sqrt,
     times,
     where,
 )
 from distributions._numeric.regions import select
 from distributions._numeric.tails import SmallTail, Tails
 from distributions.special.beta import (
+    beta_odds_guess,
+    beta_odds_quantile,
     beta_tails,
     log_binomial_term,
 )
-from distributions.special.normal import normal_quantile
 from distributions.special.stirling import (
     log_beta,
 )
@@ -53,7 +53,8 @@ class Beta(ContinuousLaw):
 
     def __init__(self, shape1: ArrayLike, shape2: ArrayLike) -> None:
         super().__init__(shape1=shape1, shape2=shape2)
-        self._atom_at_low = anywhere((self._values["shape1"] == 0) & (self._values["shape2"] == 0))
+        if anywhere(self._values["shape1"] == 0):
+            self._atom_at_low = True
 
     def _support(self, a: Real, b: Real) -> tuple[Real, Real]:
         if everywhere((a > 0) & (b > 0)):
@@ -77,12 +78,14 @@ class Beta(ContinuousLaw):
             b,
         )
 
+    def _quantile(self, p: Tails, a: Real, b: Real) -> Real:
+        return self._completed(_share(beta_odds_quantile(p.log_odds, a, b)), p, a, b)
+
     def _search(self, p: Tails, a: Real, b: Real) -> Real:
-        return select(a > 0, super()._search, lambda *_: 1.0, p, a, b)
+        return select(a > 0, super()._search, lambda p, a, b: 1.0 * (p.log_odds > 0), p, a, b)
 
     def _guess(self, p: Tails, a: Real, b: Real) -> Real:
-        odds = a / b * exp(normal_quantile(p) * sqrt(1.0 / a + 1.0 / b))
-        return 1.0 / (1.0 + 1.0 / odds)
+        return _share(minimum(beta_odds_guess(p.log_odds, a, b), 1e300))
 
     def _draw(self, rng: np.random.Generator, n: int, a: Real, b: Real) -> Real:
         if not anywhere(minimum(a, b) < 0.1):
@@ -109,6 +112,10 @@ class Beta(ContinuousLaw):
 
     def _partial_mean(self, x: Real, upper: bool, a: Real, b: Real) -> Real:
         return self._mean(a, b) * self._guarded_tails(x, a + 1.0, b).get(upper, False)
+
+
+def _share(odds: Real) -> Real:
+    return odds / (1.0 + odds)
 
 
 def _log_density_saddle(x: Real, a: Real, b: Real) -> Real:

@@ -59,6 +59,9 @@ class Binomial(CountLaw):
             prob,
         )
 
+    def _mass_ratio(self, k: np.ndarray, size: float, prob: float) -> np.ndarray:
+        return (size - k) / (k + 1.0) * (prob / (1.0 - prob))
+
     def _tails(self, k: Real, size: Real, prob: Real) -> Tails:
         return beta_tails(1.0 - prob, prob, size - k, k + 1.0)
 

@@ -18,18 +18,21 @@ from distributions._numeric.elementary import (
     TINY,
     Real,
     everywhere,
-    exp,
     log,
     log_product,
-    maximum,
     sqrt,
     times,
     where,
 )
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
-from distributions.special.gamma import gamma_tails, gamma_tails_near_zero, log_poisson_term
-from distributions.special.normal import normal_quantile
+from distributions.special.gamma import (
+    gamma_guess,
+    gamma_quantile,
+    gamma_tails,
+    gamma_tails_near_zero,
+    log_poisson_term,
+)
 from distributions.special.stirling import (
     log_gamma,
 )
@@ -58,10 +61,11 @@ class GammaKernels(ContinuousLaw):
             rate,
         )
 
+    def _quantile(self, p: Tails, shape: Real, rate: Real) -> Real:
+        return self._completed(gamma_quantile(p.log_odds, shape) / rate, p, shape, rate)
+
     def _guess(self, p: Tails, shape: Real, rate: Real) -> Real:
-        root = 1.0 - 1.0 / (9.0 * shape) + normal_quantile(p) / (3.0 * sqrt(shape))
-        least = exp((p.log_lower + log_gamma(shape + 1.0)) / shape)
-        return maximum(shape * root * root * root, least) / rate
+        return gamma_guess(p.log_odds, shape) / rate
 
     def _draw(self, rng: np.random.Generator, n: int, shape: Real, rate: Real) -> Real:
         return gamma_variates(rng, n, shape) / rate

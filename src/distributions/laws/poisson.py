@@ -46,6 +46,9 @@ class Poisson(CountLaw):
     def _log_density(self, k: Real, mean: Real) -> Real:
         return select(k > 0, log_poisson_term, lambda k, mean: -mean, k, mean)
 
+    def _mass_ratio(self, k: np.ndarray, mean: float) -> np.ndarray:
+        return mean / (k + 1.0)
+
     def _tails(self, k: Real, mean: Real) -> Tails:
         return gamma_tails(mean, k + 1.0).mirrored()
 

@@ -18,6 +18,7 @@ from distributions._core.streams import Seed
 from distributions._numeric.axes import Line
 from distributions._numeric.elementary import (
     INF,
+    LOG_2,
     NAN,
     TINY,
     Real,
@@ -27,6 +28,7 @@ from distributions._numeric.elementary import (
     expm1,
     log,
     log1p,
+    maximum,
     minimum,
     sqrt,
     where,
@@ -34,12 +36,15 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import SmallTail, Tails
 from distributions.special.beta import (
+    beta_odds_quantile,
     beta_tails,
     beta_tails_near_zero,
+    power_law_odds,
 )
-from distributions.special.normal import normal_quantile, normal_tails
+from distributions.special.normal import normal_quantile, normal_tails, rough_normal_quantile
 from distributions.special.stirling import (
     LOG_SQRT_2PI,
+    log_beta,
     log_rising_excess,
 )
 from distributions.special.variates import gamma_variates, log_gamma_variates
@@ -73,9 +78,13 @@ class StudentT(ContinuousLaw):
             df < INF, _standard_tails, lambda t, df: normal_tails(t), (x - loc) / scale, df
         )
 
+    def _quantile(self, p: Tails, df: Real, loc: Real, scale: Real) -> Real:
+        t = select(df < INF, _standard_quantile, lambda p, df: normal_quantile(p), p, df)
+        return self._completed(loc + scale * t, p, df, loc, scale)
+
     def _guess(self, p: Tails, df: Real, loc: Real, scale: Real) -> Real:
-        z, df = normal_quantile(p), minimum(df, 1e300)
-        return loc + scale * copysign(sqrt(df * expm1(z * z / df)), z)
+        odds = p.log_odds
+        return loc + scale * copysign(sqrt(df * _square_guess(abs(odds), df)), odds)
 
     def _draw(self, rng: np.random.Generator, n: int, df: Real, loc: Real, scale: Real) -> Real:
         return loc + scale * rng.standard_normal(n) * inverse_root_mean_squares(rng, n, df)
@@ -127,6 +136,23 @@ def _standard_tails(t: Real, df: Real) -> SmallTail:
     )
     factor = where(is_inside, 1.0 - factor * exp(exponent), factor)
     return SmallTail(t > 0, 0.5 * factor, where(is_inside, 0.0, exponent))
+
+
+def _standard_quantile(p: Tails, df: Real) -> Real:
+    """t^2 / df is the odds of a beta. At log odds y for t, the beta's are log((e^|y| - 1) / 2)."""
+    odds = p.log_odds
+    size = maximum(abs(odds), 1e-100)
+    inside = size + log(-0.5 * expm1(-size))
+    square = beta_odds_quantile(inside, 0.5, 0.5 * df, _square_guess(size, df))
+    return sqrt(df * square) * (odds / size)
+
+
+def _square_guess(odds: Real, df: Real) -> Real:
+    """t^2 / df at positive log odds: the normal's, stretched, but within the power-law tail."""
+    z, half = rough_normal_quantile(odds), 0.5 * df
+    log_integral = (LOG_2 + log_beta(half, 0.5)) - odds - log1p(exp(-odds))
+    stretched = expm1((z * z + 1e-200) / (df * df / (df + 0.5)))
+    return minimum(stretched, 1.0 / power_law_odds(log_integral, half, 0.5))
 
 
 def inverse_root_mean_squares(rng: np.random.Generator, n: int, df: Real) -> np.ndarray:

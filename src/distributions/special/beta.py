@@ -1,15 +1,24 @@
-"""The regularised incomplete beta function, and its density.
+"""The regularised incomplete beta function, its density and its inverse.
 
-Both x and y = 1 - x are passed, so that either may be tiny.
+Both x and y = 1 - x are passed, or their ratio, so that either may be tiny.
 """
+
+from typing import NamedTuple
 
 from distributions._numeric.elementary import (
     Real,
+    anywhere,
+    clip,
+    exp,
+    expm1,
     largest,
     log,
     log1p,
+    log1p_exp,
     log_product,
+    maximum,
     minimum,
+    sqrt,
     where,
 )
 from distributions._numeric.regions import select
@@ -17,6 +26,13 @@ from distributions._numeric.series import ratio_series
 from distributions._numeric.tails import OneTail, SmallTail
 from distributions.special.fractions import lower_fraction
 from distributions.special.gamma import CROSSOVER, SMALL_SHAPE
+from distributions.special.log_concave import (
+    NEGLIGIBLE,
+    invert,
+    suits_quadrature,
+    tail_by_quadrature,
+)
+from distributions.special.normal import rough_normal_quantile
 from distributions.special.stirling import (
     beta_deviance,
     beta_saddle_factor,
@@ -39,9 +55,14 @@ def log_binomial_term(x: Real, y: Real, a: Real, b: Real) -> Real:
 
 def beta_tails(x: Real, y: Real, a: Real, b: Real) -> SmallTail:
     """I_x(a, b) and its complement, for positive shapes."""
-    fall = beta_deviance(x, y, a, b)
-    near = (minimum(a, b) >= LEAST_SHAPE) & (fall < MOST_DEVIANCE)
-    return select(near, _near_peak, _oriented, x, y, a, b, fall)
+    peak, fall = beta_saddle_factor(a, b), beta_deviance(x, y, a, b)
+    if not suits_quadrature(fall, minimum(a, b)):
+        return _by_region(x, y, a, b, peak, fall)
+    swap = a > b
+    if not anywhere(swap):
+        return _Shapes(a, b, peak).integrated(x / y, fall)
+    odds = where(swap, y / x, x / y)
+    return _Shapes(minimum(a, b), maximum(a, b), peak).integrated(odds, fall).mirrored(swap)
 
 
 def beta_tails_near_zero(log_x: Real, a: Real, b: Real) -> SmallTail:
@@ -56,13 +77,78 @@ def beta_tails_near_zero(log_x: Real, a: Real, b: Real) -> SmallTail:
     return OneTail(a * log_x + constant, False, True).smaller()
 
 
-def _near_peak(x: Real, y: Real, a: Real, b: Real, fall: Real) -> SmallTail:
+def beta_odds_quantile(log_odds: Real, a: Real, b: Real, start: Real = None) -> Real:
+    """x / (1 - x) at these log odds; NaN in the rare cases that need a safeguarded search."""
+    if start is None:
+        start = beta_odds_guess(log_odds, a, b)
+    shapes, swap = _Shapes(minimum(a, b), maximum(a, b), beta_saddle_factor(a, b)), a > b
+    if not anywhere(swap):
+        return invert(shapes, log_odds, start)
+    odds = invert(shapes, where(swap, -log_odds, log_odds), where(swap, 1.0 / start, start))
+    return where(swap, 1.0 / odds, odds)
+
+
+def beta_odds_guess(log_odds: Real, a: Real, b: Real) -> Real:
+    """Paulson's (1942) ratio of cubes, kept within the power laws of the two tails."""
+    z, c, d = rough_normal_quantile(log_odds), 1.0 / (9.0 * a), 1.0 / (9.0 * b)
+    square, top, bottom = z * z, (1.0 - c) ** 2, (1.0 - d) ** 2
+    spread = sqrt(maximum(square * (c * bottom + d * top - c * d * square), 0.0))
+    far = abs((1.0 - c) * (1.0 - d)) + spread
+    root = where(z > 0, far / maximum(bottom - d * square, 1e-30), (top - c * square) / far)
+    log_upper, constant = -log1p_exp(log_odds), log_beta(a, b)
+    least = power_law_odds(log_odds + log_upper + constant, a, b)
+    most = 1.0 / power_law_odds(log_upper + constant, b, a)
+    return clip(a / b * root * root * root, least, most)
+
+
+def power_law_odds(log_integral: Real, a: Real, b: Real) -> Real:
+    """About the least odds at which log(B(a, b) I_x(a, b)) has this value; sharp for small x."""
+    odds = exp((log_integral + log(a)) / a)
+    return odds * (1.0 + minimum(odds * ((a + b) / (a + 1.0)), 1.0))
+
+
+class _Shapes(NamedTuple):
+    """The law of the odds r = x / y. With a <= b, x nears 1 only where nothing cancels."""
+
+    a: Real
+    b: Real
+    peak: Real
+
+    def fall(self, r: Real) -> Real:
+        y = 1.0 / (1.0 + r)
+        return beta_deviance(r * y, y, self.a, self.b)
+
+    def slope(self, r: Real) -> Real:
+        return (self.a - self.b * r) / (1.0 + r)
+
+    def decay(self, r: Real, u: Real) -> Real:
+        a, b, _ = self
+        return exp(a * u - (a + b) * log1p(r / (1.0 + r) * expm1(u)))
+
+    def tails(self, r: Real, fall: Real) -> SmallTail:
+        if suits_quadrature(r, self.a):
+            return self.integrated(r, fall)
+        y = 1.0 / (1.0 + r)
+        return _by_region(r * y, y, *self, fall)
+
+    def integrated(self, r: Real, fall: Real) -> SmallTail:
+        below, above = NEGLIGIBLE / self.a, NEGLIGIBLE / self.b
+        down = below + sqrt(2.0 * (below + above))
+        # Past these odds x is 1 and the slope -b, to double precision.
+        return tail_by_quadrature(self, minimum(r, 1e30), fall, down, log1p(down) + above)
+
+
+def _by_region(x: Real, y: Real, a: Real, b: Real, peak: Real, fall: Real) -> SmallTail:
+    near = (minimum(a, b) >= LEAST_SHAPE) & (fall < MOST_DEVIANCE)
+    return select(near, _near_peak, _oriented, x, y, a, b, peak, fall)
+
+
+def _near_peak(x: Real, y: Real, a: Real, b: Real, peak: Real, fall: Real) -> SmallTail:
     return uniform_tails(b * x > a * y, fall, 1.0 / a + 1.0 / b, (b - a) / (a + b))
 
 
-def _oriented(x: Real, y: Real, a: Real, b: Real, fall: Real) -> SmallTail:
+def _oriented(x: Real, y: Real, a: Real, b: Real, peak: Real, fall: Real) -> SmallTail:
     upper = x * (b + CROSSOVER) > y * (a + CROSSOVER)
-    peak = beta_saddle_factor(a, b)
     return select(upper, _upper, _lower, x, y, a, b, peak, fall)
 
 

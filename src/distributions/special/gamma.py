@@ -1,11 +1,31 @@
-"""The regularised incomplete gamma function, and its density."""
+"""The regularised incomplete gamma function, its density and its inverse."""
 
-from distributions._numeric.elementary import Real, largest, log, log1p, sqrt
+from typing import NamedTuple
+
+from distributions._numeric.elementary import (
+    Real,
+    exp,
+    expm1,
+    largest,
+    log,
+    log1p,
+    log1p_exp,
+    maximum,
+    minimum,
+    sqrt,
+)
 from distributions._numeric.regions import select
 from distributions._numeric.series import ratio_series
 from distributions._numeric.tails import OneTail, SmallTail
 from distributions.special.fractions import lower_fraction, upper_gamma_fraction
-from distributions.special.stirling import deviance, log_gamma_1p, saddle_factor
+from distributions.special.log_concave import (
+    NEGLIGIBLE,
+    invert,
+    suits_quadrature,
+    tail_by_quadrature,
+)
+from distributions.special.normal import rough_normal_quantile
+from distributions.special.stirling import deviance, log_gamma, log_gamma_1p, saddle_factor
 from distributions.special.uniform_expansion import LEAST_SHAPE, MOST_DEVIANCE, uniform_tails
 
 # The lower tail is summed up to this far above the shape, where the upper is still over 0.04.
@@ -20,56 +40,92 @@ def log_poisson_term(count: Real, mean: Real) -> Real:
 
 def gamma_tails(x: Real, a: Real) -> SmallTail:
     """P(a, x) and Q(a, x), for positive x and a."""
-    return select(a < LEAST_SHAPE, _moderate_shape, _large_shape, x, a)
+    return _Shape(a, saddle_factor(a)).tails(x, deviance(a, x, x - a))
 
 
 def gamma_tails_near_zero(log_x: Real, a: Real) -> SmallTail:
     """The same where x is so small that it may have underflowed."""
-    log_gamma_term = select(a < 3, log_gamma_1p, lambda a: -log_poisson_term(a, 1.0) - 1.0, a)
-    return OneTail(a * log_x - log_gamma_term, False, True).smaller()
+    log_factorial = select(a < 3, log_gamma_1p, lambda a: log_gamma(a + 1.0), a)
+    return OneTail(a * log_x - log_factorial, False, True).smaller()
 
 
-def _moderate_shape(x: Real, a: Real) -> SmallTail:
-    return select(x < a + CROSSOVER, _series, _upper_fraction, x, a)
+def gamma_quantile(log_odds: Real, a: Real) -> Real:
+    """The x with these log odds; NaN in the rare cases that need a safeguarded search."""
+    return invert(_Shape(a, saddle_factor(a)), log_odds, gamma_guess(log_odds, a))
 
 
-def _series(x: Real, a: Real) -> SmallTail:
-    terms = int(10 + 9.5 * sqrt(largest(x)))
-    return select(a < SMALL_SHAPE, _alternating_series, _positive_series, x, a, terms)
+def gamma_guess(log_odds: Real, a: Real) -> Real:
+    """Wilson and Hilferty's cube, kept within the power law below and a tail bound above."""
+    z = rough_normal_quantile(log_odds)
+    root = z * (1.0 / (3.0 * sqrt(a))) + (1.0 - 1.0 / (9.0 * a))
+    least = exp((log_gamma(a + 1.0) - log1p_exp(-log_odds)) / a)
+    least = least * (1.0 + least / (a + 1.0))
+    most = (0.5 * z + sqrt(a)) * z + a
+    return maximum(minimum(a * root * root * root, most), least)
 
 
-def _positive_series(x: Real, a: Real, terms: int) -> SmallTail:
+class _Shape(NamedTuple):
+    a: Real
+    peak: Real
+
+    def fall(self, x: Real) -> Real:
+        return deviance(self.a, x, x - self.a)
+
+    def slope(self, x: Real) -> Real:
+        return self.a - x
+
+    def decay(self, x: Real, u: Real) -> Real:
+        return exp(self.a * u - x * expm1(u))
+
+    def tails(self, x: Real, fall: Real) -> SmallTail:
+        a, peak = self
+        if suits_quadrature(x, a):
+            depth = NEGLIGIBLE / a
+            down = depth + sqrt(2.0 * depth)
+            return tail_by_quadrature(self, minimum(x, 1e300), fall, down, log1p(down))
+        return select(a < LEAST_SHAPE, _moderate_shape, _large_shape, x, a, peak, fall)
+
+
+def _moderate_shape(x: Real, a: Real, *terms: Real) -> SmallTail:
+    return select(x < a + CROSSOVER, _series, _upper_fraction, x, a, *terms)
+
+
+def _large_shape(x: Real, a: Real, peak: Real, fall: Real) -> SmallTail:
+    return select(fall < MOST_DEVIANCE, _near_peak, _far_from_peak, x, a, peak, fall)
+
+
+def _far_from_peak(x: Real, a: Real, *terms: Real) -> SmallTail:
+    return select(x > a, _upper_fraction, _lower_fraction, x, a, *terms)
+
+
+def _series(x: Real, a: Real, *terms: Real) -> SmallTail:
+    return select(a < SMALL_SHAPE, _alternating_series, _positive_series, x, a, *terms)
+
+
+def _length(x: Real) -> int:
+    """Terms that bring either series to full precision."""
+    return int(10 + 9.5 * sqrt(largest(x)))
+
+
+def _positive_series(x: Real, a: Real, peak: Real, fall: Real) -> SmallTail:
     """DLMF 8.7.1."""
-    total = 1.0 + ratio_series(lambda k, x, a: x / (a + k), terms, x, a)
-    return SmallTail(False, saddle_factor(a) / a * total, -deviance(a, x, x - a))
+    total = 1.0 + ratio_series(lambda k, x, a: x / (a + k), _length(x), x, a)
+    return SmallTail(False, peak / a * total, -fall)
 
 
-def _alternating_series(x: Real, a: Real, terms: int) -> SmallTail:
+def _alternating_series(x: Real, a: Real, *_: Real) -> SmallTail:
     """DLMF 8.7.3. Each part of log P is of order a, so that Q keeps its digits as a -> 0."""
-    total = ratio_series(lambda k, x, a: x * ((1.0 - k - a) / (k * (a + k))), terms, x, a)
+    total = ratio_series(lambda k, x, a: x * ((1.0 - k - a) / (k * (a + k))), _length(x), x, a)
     return OneTail(a * log(x) - log_gamma_1p(a) + log1p(total), False, True).smaller()
 
 
-def _upper_fraction(x: Real, a: Real) -> SmallTail:
-    return _beyond_upper(x, a, deviance(a, x, x - a))
+def _upper_fraction(x: Real, a: Real, peak: Real, fall: Real) -> SmallTail:
+    return SmallTail(True, peak / upper_gamma_fraction(x, a), -fall)
 
 
-def _beyond_upper(x: Real, a: Real, fall: Real) -> SmallTail:
-    return SmallTail(True, saddle_factor(a) / upper_gamma_fraction(x, a), -fall)
+def _lower_fraction(x: Real, a: Real, peak: Real, fall: Real) -> SmallTail:
+    return SmallTail(False, peak / lower_fraction(0.0, 1.0, a, x), -fall)
 
 
-def _beyond_lower(x: Real, a: Real, fall: Real) -> SmallTail:
-    return SmallTail(False, saddle_factor(a) / lower_fraction(0.0, 1.0, a, x), -fall)
-
-
-def _large_shape(x: Real, a: Real) -> SmallTail:
-    fall = deviance(a, x, x - a)
-    return select(fall < MOST_DEVIANCE, _near_peak, _far_from_peak, x, a, fall)
-
-
-def _near_peak(x: Real, a: Real, fall: Real) -> SmallTail:
+def _near_peak(x: Real, a: Real, peak: Real, fall: Real) -> SmallTail:
     return uniform_tails(x > a, fall, 1.0 / a, 1.0)
-
-
-def _far_from_peak(x: Real, a: Real, fall: Real) -> SmallTail:
-    return select(x > a, _beyond_upper, _beyond_lower, x, a, fall)

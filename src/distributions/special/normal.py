@@ -5,6 +5,7 @@ import math
 from distributions._numeric.elementary import (
     Real,
     copysign,
+    exp,
     log,
     minimum,
     sqrt,
@@ -55,3 +56,11 @@ def _far_tail(depth: Real) -> Real:
     for _ in range(5):
         z = 2.0 * sqrt(0.5 * (depth + log(scaled_normal_tail(minimum(z, 1e300)))))
     return z
+
+
+def rough_normal_quantile(log_odds: Real) -> Real:
+    """The quantile to about 0.2%, to start a search (Winitzki 2008)."""
+    size = abs(log_odds)
+    depth = size + 2.0 * log(0.5 + 0.5 * exp(-size))  # -log(4 p (1 - p))
+    shift = depth - 8.66149
+    return copysign(sqrt(abs(sqrt(shift * shift + 27.21088 * depth) + shift)), log_odds)

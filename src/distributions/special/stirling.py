@@ -7,6 +7,7 @@ from distributions._numeric.elementary import (
     TINY,
     Real,
     anywhere,
+    everywhere,
     exp,
     log,
     log1p,
@@ -22,6 +23,7 @@ from distributions.special import coefficients
 SQRT_2PI = math.sqrt(2 * math.pi)
 LOG_SQRT_2PI = 0.9189385332046728
 
+_MATH_GAMMA_LIMIT = 100.0  # floats below this can use math.gamma, as others use math.exp
 _STIRLING_ERROR = Polynomial(coefficients.STIRLING_ERROR)
 _LOG_GAMMA_CORE = Polynomial(coefficients.LOG_GAMMA_CORE)
 _ATANH_REMAINDER = Polynomial([2 / (2 * k + 3) for k in range(8)])
@@ -40,6 +42,8 @@ def log_gamma_1p(a: Real) -> Real:
 
 def log_gamma(a: Real) -> Real:
     """log Gamma(a) for a >= 0."""
+    if type(a) is float and TINY < a < _MATH_GAMMA_LIMIT:
+        return math.log(math.gamma(a))
     return select(a < 4, _log_gamma_small, _log_gamma_large, a)
 
 
@@ -53,6 +57,8 @@ def _log_gamma_large(a: Real) -> Real:
 
 def saddle_factor(a: Real) -> Real:
     """a^a exp(-a) / Gamma(a) for a > 0; about sqrt(a / 2 pi) when a is large."""
+    if type(a) is float and TINY < a < _MATH_GAMMA_LIMIT:
+        return a**a / math.gamma(a) * math.exp(-a)
     return select(a < 4, _saddle_factor_small, _saddle_factor_large, a)
 
 
@@ -71,7 +77,7 @@ def deviance(count: Real, mean: Real, gap: Real) -> Real:
     x^a exp(-x) / Gamma(a) = saddle_factor(a) exp(-deviance(a, x, x - a)).
     """
     large = count > 100  # below this, cancellation costs no more than rounding the mean does
-    if anywhere(large):
+    if large is not False and anywhere(large):
         near = large & (abs(gap) < 0.18 * count)
         return select(near, _deviance_near, _deviance_far, count, mean, gap)
     return _deviance_far(count, mean, gap)
@@ -88,7 +94,7 @@ def _deviance_far(count: Real, mean: Real, gap: Real) -> Real:
     log_ratio = log(ratio)
     value = count * ((ratio - 1.0) - log_ratio)
     extreme = abs(log_ratio) > 700
-    if anywhere(extreme):
+    if extreme is not False and anywhere(extreme):
         return where(extreme, gap - count * (log(minimum(mean, HUGE)) - log(count)), value)
     return value
 
@@ -137,5 +143,8 @@ def beta_saddle_factor(a: Real, b: Real) -> Real:
 
 def beta_deviance(x: Real, y: Real, a: Real, b: Real) -> Real:
     """How far the log of x^a y^b lies below its peak, where y = 1 - x."""
-    total, gap = a + b, b * x - a * y
+    total = a + b
+    if everywhere(total < 16):  # the two logs cancel, but they are small
+        return -a * log(x * (total / a)) - b * log(y * (total / b))
+    gap = b * x - a * y
     return deviance(a, total * x, gap) + deviance(b, total * y, -gap)

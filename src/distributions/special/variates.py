@@ -4,8 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
-from distributions._numeric.elementary import Real, anywhere, sqrt, where
+from distributions._numeric.elementary import (
+    Mask,
+    Real,
+    anywhere,
+    everywhere,
+    log,
+    log1p,
+    negate,
+    sqrt,
+    where,
+)
 from distributions._numeric.regions import subset
+
+_FLOATS_UP_TO = 6
 
 
 def gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> np.ndarray:
@@ -31,22 +43,29 @@ def _boosted(rng: np.random.Generator, n: int, shape: Real) -> tuple[np.ndarray,
 
 def _marsaglia_tsang(rng: np.random.Generator, n: int, shape: Real) -> np.ndarray:
     """Marsaglia and Tsang (2000), for shapes of at least 1."""
-    d = shape - 1 / 3
-    z = rng.standard_normal(n)
-    w = z / (3.0 * sqrt(d))
-    growth = w * (3.0 + w * (3.0 + w))  # (1 + w)^3 - 1, with its digits kept for a huge shape
-    draws = d + d * growth
-    u = rng.random(n)
-    z *= z
-    doubtful = (u >= 1.0 - 0.0331 * z * z).nonzero()[0]
-    w, d_doubtful = w[doubtful], subset(d, doubtful)
-    # The log acceptance ratio is 3 d (log1p(w) - w + w^2/2 - w^3/3), which cancels for small w.
-    remainder = np.where(
-        abs(w) < 1e-3,
-        (w * w) ** 2 * (w * (0.2 - w / 6) - 0.25),
-        np.log1p(w) - w * (1.0 - w * (0.5 - w / 3)),
-    )
-    rejected = doubtful[~(np.log(u[doubtful]) < 3.0 * d_doubtful * remainder)]
+    if n <= _FLOATS_UP_TO:
+        shapes = shape.tolist() if type(shape) is np.ndarray else [float(shape)] * n
+        return np.array([_one_draw(rng, shape) for shape in shapes])
+    draws, accepted = _propose(rng.standard_normal(n), rng.random(n), shape)
+    rejected = (~accepted).nonzero()[0]
     if rejected.size:
         draws[rejected] = _marsaglia_tsang(rng, rejected.size, subset(shape, rejected))
     return draws
+
+
+def _one_draw(rng: np.random.Generator, shape: float) -> float:
+    while True:
+        draw, accepted = _propose(rng.standard_normal(), rng.random(), shape)
+        if accepted:
+            return draw
+
+
+def _propose(z: Real, u: Real, shape: Real) -> tuple[Real, Mask]:
+    """A candidate and whether to keep it. The log is cheap enough to need no squeeze."""
+    d = shape - 1 / 3
+    w = z * (1.0 / (3.0 * sqrt(d)))
+    growth = w * (3.0 + w * (3.0 + w))  # (1 + w)^3 - 1, with its digits kept for a huge shape
+    log_ratio = 0.5 * z * z + d * (3.0 * log1p(w) - growth)
+    # Past 1e24 every candidate is right to rounding, and the ratio is noise. NaN and inf pass too.
+    keep = log(u) < log_ratio
+    return d + d * growth, keep if everywhere(d < 1e24) else keep | negate(d < 1e24)
