@@ -1,0 +1,1 @@
+"""Describe data: summaries, quantiles, tables, histograms and kernel densities."""
