@@ -1,0 +1,1 @@
+"""One module per group of laws or processes, each with a list named `SUITES`."""
