@@ -1,0 +1,113 @@
+"""The non-central beta law."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from distributions._core.continuous import ContinuousLaw
+from distributions._core.domains import NON_NEGATIVE, POSITIVE
+from distributions._numeric.columns import by_columns
+from distributions._numeric.elementary import (
+    Real,
+    anywhere,
+    exp,
+    log,
+    log_ratio,
+    maximum,
+    sqrt,
+)
+from distributions._numeric.regions import select
+from distributions._numeric.tails import LogOdds, Tails
+from distributions.laws.beta import Beta
+from distributions.laws.noncentral.base import NoncentralLaw
+from distributions.laws.noncentral.chi_squared import log_noncentral_gamma_variates, matching_gamma
+from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails, poisson_nodes
+from distributions.laws.noncentral.points import EDGE, BetaPoint, past_edge
+from distributions.special.beta import beta_odds_guess
+from distributions.special.variates import log_gamma_variates
+
+_BETA = Beta(1.0, 1.0)
+
+
+class NoncentralBeta(NoncentralLaw):
+    """The beta law with shapes shape1 + N and shape2, where N is Poisson with mean ncp / 2.
+
+    It is the law of R^2 in a regression with fixed predictors.
+
+    >>> NoncentralBeta(shape1=2, shape2=3, ncp=4).cdf(0.5)
+    0.3793757
+    """
+
+    domains = {"shape1": POSITIVE, "shape2": POSITIVE, "ncp": NON_NEGATIVE}
+
+    def __init__(self, shape1: ArrayLike, shape2: ArrayLike, ncp: ArrayLike) -> None:
+        super().__init__(shape1=shape1, shape2=shape2, ncp=ncp)
+
+    def _arguments(self, a: Real, b: Real, ncp: Real) -> tuple[Real, Real, Real]:
+        return a, b, 0.5 * ncp
+
+    def _support(self, a: Real, b: Real, mean: Real) -> tuple[Real, Real]:
+        return 0.0, 1.0
+
+    def _limit(self, a: Real, b: Real, mean: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
+        return _BETA, (a, b)
+
+    def _shifted_log_density(self, x: Real, a: Real, b: Real, mean: Real) -> Real:
+        return select((x > EDGE) & (x < 1), _log_density, _log_density_at_edge, x, a, b, mean)
+
+    def _shifted_tails(self, x: Real, a: Real, b: Real, mean: Real) -> Tails:
+        tails = mixture_tails(BetaPoint(maximum(x, EDGE), 1.0 - x, b), a, mean)
+        return past_edge(tails, False, a * log_ratio(x, EDGE)) if anywhere(x < EDGE) else tails
+
+    def _guess(self, p: Tails, a: Real, b: Real, mean: Real) -> Real:
+        return 1.0 / (1.0 + 1.0 / odds_guess(p, a, b, mean))
+
+    def _draw(self, rng: np.random.Generator, n: int, a: Real, b: Real, mean: Real) -> Real:
+        odds = log_noncentral_gamma_variates(rng, n, a, mean) - log_gamma_variates(rng, n, b)
+        return LogOdds(odds).smaller().lower
+
+    def _mean(self, a: Real, b: Real, mean: Real) -> Real:
+        return by_columns(_moments, 48, a, b, mean)[0]
+
+    def _var(self, a: Real, b: Real, mean: Real) -> Real:
+        return by_columns(_moments, 48, a, b, mean)[1]
+
+    def _skewness(self, a: Real, b: Real, mean: Real) -> Real:
+        return by_columns(_moments, 48, a, b, mean)[2]
+
+    def _kurtosis(self, a: Real, b: Real, mean: Real) -> Real:
+        return by_columns(_moments, 48, a, b, mean)[3]
+
+
+def odds_guess(p: Tails, a: Real, b: Real, mean: Real) -> Real:
+    """Roughly the quantile of x / (1 - x)."""
+    shape, scale = matching_gamma(p, a, mean)
+    return scale * beta_odds_guess(p.log_odds, shape, b)
+
+
+def _log_density(x: Real, a: Real, b: Real, mean: Real) -> Real:
+    return mixture_log_term(BetaPoint(x, 1.0 - x, b), a, mean) - log(x * (1.0 - x))
+
+
+def _log_density_at_edge(x: Real, a: Real, b: Real, mean: Real) -> Real:
+    # At 1 each term's density is 0 or infinite, or for b = 1 its first shape.
+    return _BETA._log_density(x, a + mean * (x == 1), b) - mean * (x < 1)
+
+
+def _moments(a: Real, b: Real, mean: Real) -> tuple[Real, Real, Real, Real]:
+    """Mean, variance, skewness and kurtosis, from those of the terms."""
+    mean = maximum(mean, 1e-300) + 0.0 * (a + b)
+    j, factors, exponents = poisson_nodes(mean, mean)
+    weights = factors * exp(exponents)
+    weights /= weights.sum(0)
+    shift = b / (a + b + mean) * ((j - mean) / (a + b + j))  # from the mean at j = mean
+    shift -= (weights * shift).sum(0)
+    var, scale = _BETA._var(a + j, b), _BETA._std(a + j, b)
+    total = (weights * (var + shift * shift)).sum(0)
+    shift, scale = shift / sqrt(total), scale / sqrt(total)
+    second, third = scale * scale, _BETA._skewness(a + j, b) * scale**3
+    fourth = (_BETA._kurtosis(a + j, b) + 3.0) * second * second
+    skewness = weights * (third + shift * (3.0 * second + shift * shift))
+    kurtosis = weights * (fourth + shift * (4.0 * third + shift * (6.0 * second + shift * shift)))
+    return (weights * _BETA._mean(a + j, b)).sum(0), total, skewness.sum(0), kurtosis.sum(0) - 3.0

@@ -1,0 +1,141 @@
+"""The non-central chi-squared law."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from distributions._core.continuous import ContinuousLaw
+from distributions._core.domains import NON_NEGATIVE
+from distributions._numeric.elementary import (
+    HUGE,
+    Real,
+    anywhere,
+    clip,
+    exp,
+    log,
+    log_ratio,
+    maximum,
+    minimum,
+    sqrt,
+    times,
+    where,
+)
+from distributions._numeric.regions import select
+from distributions._numeric.tails import OneTail, Tails
+from distributions.laws.gamma import Gamma
+from distributions.laws.noncentral.base import NoncentralLaw
+from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
+from distributions.laws.noncentral.points import EDGE, GammaPoint, past_edge
+from distributions.laws.poisson import poisson_variates
+from distributions.special.gamma import gamma_guess
+from distributions.special.variates import gamma_variates, log_gamma_variates
+
+_GAMMA = Gamma(1.0)
+_LEAST_SHAPE = 1e-305  # stands in for 0, where the recurrences would divide by it
+
+
+class NoncentralGammaKernels(NoncentralLaw):
+    """A gamma law whose shape is a plus a Poisson count with this mean."""
+
+    def _support(self, a: Real, rate: Real, mean: Real) -> tuple[Real, Real]:
+        return _GAMMA._support(a + mean, rate)
+
+    def _limit(self, a: Real, rate: Real, mean: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
+        return _GAMMA, (a, rate)
+
+    def _mass(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
+        return where((x == 0) & (a == 0), exp(-mean), 0.0)
+
+    def _shifted_log_density(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
+        return select(x * rate > EDGE, _log_density, _log_density_at_edge, x, a, rate, mean)
+
+    def _shifted_tails(self, x: Real, a: Real, rate: Real, mean: Real) -> Tails:
+        z = x * rate
+        point = GammaPoint(clip(z, EDGE, HUGE))
+        tails = mixture_tails(point, maximum(a, _LEAST_SHAPE), mean)
+        if not anywhere(z <= EDGE):
+            return tails
+        log_shrink = times(a, log(x) + log_ratio(rate, EDGE))
+        return select(
+            (z <= EDGE) & (a == 0),
+            lambda tails, log_shrink, mean: OneTail(-mean, False, True),
+            lambda tails, log_shrink, mean: past_edge(tails, False, log_shrink),
+            *(tails, log_shrink, mean),
+        )
+
+    def _guess(self, p: Tails, a: Real, rate: Real, mean: Real) -> Real:
+        shape, scale = matching_gamma(p, a, mean)
+        return scale * gamma_guess(p.log_odds, shape) / rate
+
+    def _draw(self, rng: np.random.Generator, n: int, a: Real, rate: Real, mean: Real) -> Real:
+        return noncentral_gamma_variates(rng, n, a, mean) / rate
+
+    def _mean(self, a: Real, rate: Real, mean: Real) -> Real:
+        return (a + mean) / rate
+
+    def _var(self, a: Real, rate: Real, mean: Real) -> Real:
+        return (a + 2.0 * mean) / rate / rate
+
+    def _skewness(self, a: Real, rate: Real, mean: Real) -> Real:
+        return 2.0 * (a + 3.0 * mean) / (a + 2.0 * mean) / sqrt(a + 2.0 * mean)
+
+    def _kurtosis(self, a: Real, rate: Real, mean: Real) -> Real:
+        return 6.0 * (a + 4.0 * mean) / (a + 2.0 * mean) / (a + 2.0 * mean)
+
+    def _partial_mean(self, x: Real, upper: bool, a: Real, rate: Real, mean: Real) -> Real:
+        one, two = (self._guarded_tails(x, a + k, rate, mean).get(upper, False) for k in (1, 2))
+        return (a * one + mean * two) / rate
+
+
+class NoncentralChiSquared(NoncentralGammaKernels):
+    """A sum of df squared normals of variance 1, whose squared means add up to `ncp`.
+
+    It is chi-squared on df + 2 N, where N is Poisson with mean ncp / 2. With df = 0 it has an
+    atom of exp(-ncp / 2) at 0, and `pdf(0)` is that mass.
+
+    >>> NoncentralChiSquared(df=1, ncp=7.85).cdf(3.841459, lower_tail=False)
+    0.8000569
+    """
+
+    domains = {"df": NON_NEGATIVE, "ncp": NON_NEGATIVE}
+
+    def __init__(self, df: ArrayLike, ncp: ArrayLike) -> None:
+        super().__init__(df=df, ncp=ncp)
+        if anywhere(self._values["df"] == 0):
+            self._atom_at_low = True
+
+    def _arguments(self, df: Real, ncp: Real) -> tuple[Real, Real, Real]:
+        return 0.5 * df, 0.5, 0.5 * ncp
+
+
+def matching_gamma(p: Tails, a: Real, mean: Real) -> tuple[Real, Real]:
+    """The shape and scale of the gamma law with the same mean and variance (Patnaik 1949)."""
+    scale = 1.0 + mean / (a + mean)
+    return (a + mean) / scale, scale
+
+
+def noncentral_gamma_variates(rng: np.random.Generator, n: int, a: Real, mean: Real) -> Real:
+    """n draws of Gamma(a + N, 1), where N is Poisson with this mean."""
+    if anywhere(a < 0.5):
+        return gamma_variates(rng, n, a + poisson_variates(rng, n, mean))
+    shifted = sqrt(mean) + sqrt(0.5) * rng.standard_normal(n)  # one square takes the whole shift
+    return shifted * shifted + gamma_variates(rng, n, a - 0.5)
+
+
+def log_noncentral_gamma_variates(rng: np.random.Generator, n: int, a: Real, mean: Real) -> Real:
+    """Their logs, which stay finite where the draws of a small shape underflow."""
+    if anywhere(a < 0.5):
+        return log_gamma_variates(rng, n, a + poisson_variates(rng, n, mean))
+    return log(noncentral_gamma_variates(rng, n, a, mean))
+
+
+def _log_density(x: Real, a: Real, rate: Real, mean: Real) -> Real:
+    point = GammaPoint(minimum(x * rate, HUGE))
+    return mixture_log_term(point, maximum(a, _LEAST_SHAPE), mean) - log(x)
+
+
+def _log_density_at_edge(x: Real, a: Real, rate: Real, mean: Real) -> Real:
+    """Only the first term counts: j = 0, or for a = 0 the atom and then j = 1."""
+    first = _GAMMA._log_density(x, where(a > 0, a, 1.0), rate)
+    return where(a > 0, first, where(x > 0, first + log(mean), 0.0)) - mean
