@@ -1,0 +1,126 @@
+"""Any kernel, through the Cholesky factor: Rasmussen and Williams (2006), Algorithm 2.1."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from distributions.kernels import Kernel
+from distributions.kernels.points import batches, upper_tiles
+from distributions.processes.gaussian.factors import (
+    LOG_2PI,
+    check_covariance,
+    cholesky,
+    least_jitter_cholesky,
+    less_gram,
+    lower_covariance,
+    prior_scale,
+    require_dense,
+)
+from distributions.processes.gaussian.readings import Readings
+from distributions.processes.gaussian.solver import Solver
+
+PANEL = 2**21  # entries of a cross-covariance held at once: enough for BLAS to run at speed
+
+
+class Dense(Solver):
+    """Holds L, the lower Cholesky factor of K + diag(noise): O(n^3) time and O(n^2) memory."""
+
+    name = "dense"
+
+    def __init__(
+        self, kernel: Kernel, data: Readings, factored: tuple[np.ndarray, float] | None = None
+    ) -> None:
+        super().__init__(kernel, data)
+        if factored is None:
+            require_dense(len(data.x) ** 2, len(data.x))
+            check_covariance(kernel, data.x)
+            factored = least_jitter_cholesky(kernel, data.x, data.noise)
+        self.factor, self.jitter = factored
+        self.white = self._solve(data.y.T.copy(order="F"))
+
+    def _solve(self, right: np.ndarray, *, transposed: bool = False) -> np.ndarray:
+        """L^-1 right, or L^-T right; `right` may be overwritten."""
+        from scipy.linalg.blas import dtrsm
+
+        return dtrsm(1.0, self.factor, right, lower=1, trans_a=transposed, overwrite_b=1)
+
+    def _explained(self, z: np.ndarray) -> np.ndarray:
+        """V = L^-1 K(x, z), so that the data explain V'V of the prior covariance at z."""
+        return self._solve(self.kernel._matrix(z, self.data.x).T)
+
+    def weights(self) -> np.ndarray:
+        """(K + noise)^-1 y, of shape (n, k)."""
+        return self._solve(self.white.copy(order="F"), transposed=True)
+
+    def with_values(self, y: np.ndarray) -> Dense:
+        return Dense(self.kernel, self.data._replace(y=y), (self.factor, self.jitter))
+
+    def extended(self, more: Readings) -> Dense:
+        n, m, data = len(self.data.x), len(more.x), self.data.then(more)
+        require_dense((n + m) ** 2 + n * n + m * (n + m), n + m)
+        check_covariance(self.kernel, data.x)
+        across, scale = self._explained(more.x), prior_scale(self.kernel, more.x)
+        rest = less_gram(lower_covariance(self.kernel, more.x), across)
+        corner = cholesky(rest, more.noise + self.jitter * scale, scale)
+        if corner is None:  # more jitter is needed, and on the earlier points too
+            return Dense(self.kernel, data)
+        factor = np.zeros((n + m, n + m), order="F")
+        factor[:n, :n], factor[n:, :n], factor[n:, n:] = self.factor, across.T, corner
+        return Dense(self.kernel, data, (factor, self.jitter))
+
+    def log_density(self) -> np.ndarray:
+        return self._log_density_from(0)
+
+    def log_density_of(self, more: Readings) -> np.ndarray:
+        return self.extended(more)._log_density_from(len(self.data.x))
+
+    def _log_density_from(self, start: int) -> np.ndarray:
+        """The log density of the readings from `start` on, given those before."""
+        white, pivots = self.white[start:], self.factor.diagonal()[start:]
+        squares = np.einsum("nk,nk->k", white, white)
+        return -0.5 * (squares + len(pivots) * LOG_2PI) - np.log(pivots).sum()
+
+    def misses(self) -> np.ndarray:
+        return self.jitter * prior_scale(self.kernel, self.data.x) * self.weights().T
+
+    def mean(self, z: np.ndarray) -> np.ndarray:
+        x, weights = self.data.x, self.weights()
+        mean = np.empty((len(z), weights.shape[1]))
+        for rows in batches(len(z), len(x)):
+            mean[rows] = self.kernel._tile(z[rows], x) @ weights
+        return mean.T
+
+    def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mean, variance = np.empty(len(z)), self.kernel._diagonal(z)
+        for rows in batches(len(z), len(self.data.x), max(PANEL, 512 * len(self.data.x))):
+            explained = self._explained(z[rows])
+            mean[rows] = self.white[:, 0] @ explained
+            variance[rows] -= np.einsum("nm,nm->m", explained, explained)
+        return mean, np.maximum(variance, 0.0)
+
+    def lower_covariance(self, z: np.ndarray) -> np.ndarray:
+        require_dense(len(z) * (len(z) + len(self.data.x)), len(z))
+        return less_gram(lower_covariance(self.kernel, z), self._explained(z))
+
+    def gradient(self) -> tuple[np.ndarray, np.ndarray]:
+        """The log density's slopes in the log hyperparameters, and in each point's noise.
+
+        Each is tr(W dK) / 2 with W = aa' - (K + noise)^-1 (their equation 5.9), summed tile by
+        tile. The inverse overwrites the factor, so nothing else can be asked afterwards.
+        """
+        from scipy.linalg.lapack import dpotri
+
+        x, weights = self.data.x, self.weights()[:, 0]
+        inverse = dpotri(self.factor, lower=1, overwrite_c=1)[0].T
+        del self.factor
+        in_noise = 0.5 * (weights * weights - inverse.diagonal())
+        in_kernel = np.zeros(len(self.kernel._own_hyperparameters()))
+        for rows, later in upper_tiles(len(x)):
+            w = np.outer(weights[rows], weights[later])
+            w -= inverse[rows, later]
+            square = w[:, : len(w)]
+            square[:] = np.triu(square, 1)
+            # The jitter is a share of the diagonal, and so moves with it.
+            np.fill_diagonal(square, (1 + self.jitter) * in_noise[rows])
+            in_kernel += [np.vdot(w, slope) for slope in self.kernel._slopes(x[rows], x[later])[1]]
+        return in_kernel, in_noise
