@@ -1,0 +1,272 @@
+"""Maximum likelihood by Newton's method with exact derivatives, for laws with no closed form.
+
+Each estimator takes a `Sample` and the fixed parameters by name, and returns None if it finds no
+interior peak. Derivatives are taken in a location, measured in scales, and in the logs of the
+other parameters.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from distributions._core.domains import POSITIVE, REAL, Domain
+from distributions._numeric.elementary import INF, Real, log
+from distributions.fitting import closed_forms, starts
+from distributions.fitting.estimate import Estimate
+from distributions.fitting.maximise import estimate_at
+from distributions.fitting.newton import Shape, climb
+from distributions.fitting.sample import Sample, Total
+from distributions.fitting.space import Space
+from distributions.special.digamma import digamma_steps, trigamma
+from distributions.special.stirling import LOG_SQRT_2PI, log_beta, log_rising_excess
+
+# The log-likelihood, its gradient, minus its Hessian, and the unit of each coordinate.
+Derivatives: TypeAlias = tuple[float, Sequence[float], Sequence[Sequence[float]], Sequence[float]]
+
+NEARLY_NORMAL = 300.0  # a df past which, without excess kurtosis, the t only climbs to the normal
+
+
+class _Exact:
+    """A surface whose derivatives come with its value."""
+
+    tolerance = 1e-8
+
+    def __init__(
+        self,
+        derivatives: Callable[..., Derivatives],
+        domains: Mapping[str, Domain],
+        fixed: Mapping[str, float],
+        size: float,
+    ) -> None:
+        self.space = Space({k: domain for k, domain in domains.items() if k not in fixed})
+        self.size, self.logarithmic = size, self.space.logarithmic()
+        self._derivatives, self._fixed = derivatives, fixed
+        self._free = [i for i, name in enumerate(domains) if name not in fixed]
+        self._seen: dict[bytes, Derivatives] = {}
+
+    def value(self, point: np.ndarray) -> float:
+        try:
+            found = self._derivatives(**self.space.params(point), **self._fixed)
+        except (ZeroDivisionError, OverflowError):
+            return -INF
+        self._seen[point.tobytes()] = found
+        return found[0] if math.isfinite(found[0] + sum(map(sum, found[2]))) else -INF
+
+    def shape(self, point: np.ndarray, value: float) -> Shape:
+        _, gradient, information, units = self._seen[point.tobytes()]
+        free = self._free
+        return (
+            np.array([gradient[i] for i in free]),
+            np.array([[information[i][j] for j in free] for i in free]),
+            np.array([[units[i] * (i == j) for j in free] for i in free]),
+        )
+
+
+def _solve(
+    derivatives: Callable[..., Derivatives],
+    domains: Mapping[str, Domain],
+    start: Mapping[str, float],
+    fixed: Mapping[str, float],
+    sample: Sample,
+) -> Estimate | None:
+    surface = _Exact(derivatives, domains, fixed, sample.n)
+    peak = climb(surface, surface.space.point(start), 60)
+    return estimate_at(surface.space, peak) if peak.outcome == "converged" else None
+
+
+def _centred(
+    derivatives: Callable[..., Derivatives],
+    domains: Mapping[str, Domain],
+    location: str,
+    start: Mapping[str, float],
+    fixed: Mapping[str, float],
+    sample: Sample,
+) -> Estimate | None:
+    """`_solve` about a central value, so that a far origin costs the steps no digits."""
+    centre = fixed.get(location, start[location])
+    if abs(centre) < 1e4 * start["scale"]:
+        return _solve(lambda **p: derivatives(sample, **p), domains, start, fixed, sample)
+    moved = sample.mapped(lambda x: x - centre)
+    held = {**fixed, location: 0.0} if location in fixed else fixed
+    found = _centred(derivatives, domains, location, {**start, location: 0.0}, held, moved)
+    if found and location not in fixed:
+        found.params[location] += centre
+    return found
+
+
+def student_t(sample: Sample, **fixed: float) -> Estimate | None:
+    start = {**starts.student_t(sample), **fixed}
+    at_infinity = None
+    if "df" not in fixed and start["df"] > 5 or start["df"] == INF:  # noqa: RUF021
+        at_infinity = _t_as_normal(sample, fixed)
+    if start["df"] == INF:
+        return at_infinity
+
+    def derivatives(sample: Sample, df: float, loc: float, scale: float) -> Derivatives:
+        if at_infinity and df > NEARLY_NORMAL:
+            raise StopIteration
+        return _t_derivatives(sample, df, loc, scale)
+
+    domains = {"df": POSITIVE, "loc": REAL, "scale": POSITIVE}
+    try:
+        found = _centred(derivatives, domains, "loc", start, fixed, sample)
+    except StopIteration:
+        return at_infinity
+    return at_infinity if found and at_infinity and at_infinity.loglik > found.loglik else found
+
+
+def _t_as_normal(sample: Sample, fixed: Mapping[str, float]) -> Estimate | None:
+    """The fit at df = inf, if df is held there or the likelihood has a local maximum there."""
+    n, loc, scale = sample.n, fixed.get("loc"), fixed.get("scale")
+    if loc is not None and scale is not None:
+        return None
+    normal = closed_forms.normal(sample, loc, scale)
+    loc, scale = normal.params.get("mean", loc), normal.params.get("sd", scale)
+    names = [name for name in ("loc", "scale") if name not in fixed]
+    found = normal._replace(params=dict(zip(names, normal.params.values())))
+    if "df" in fixed:
+        return found
+
+    def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+        squares = np.square((x - loc) / scale)
+        return total(squares), total(squares, squares)
+
+    second, fourth = sample.sums(kernel)
+    rises_inwards = fourth - 2 * second - n > 0  # four times the score for 1 / df at 0
+    return None if rises_inwards else found.with_boundary("df", INF, ("df", "loc", "scale"))
+
+
+def _t_derivatives(sample: Sample, df: float, loc: float, scale: float) -> Derivatives:
+    """With y = (x - loc) / (scale sqrt(df)), only sum(log(1 + y^2)) depends on the data."""
+    n, root, half, power = sample.n, math.sqrt(df), 0.5 * df, 0.5 * df + 0.5
+    shrink = 1.0 / (scale * root)
+
+    def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+        y = x - loc
+        y *= shrink
+        square = y * y
+        logs = total(np.log1p(square))
+        square += 1.0
+        pull = np.divide(y, square, square)  # y / (1 + y^2)
+        y *= pull
+        return logs, total(pull), total(y), total(pull, y), total(y, y)
+
+    logs, pull, share, pull_share, share_squared = sample.sums(kernel)
+    by_loc, by_scale = -2 * pull / root, -2 * share  # the derivatives of that sum
+    loc_loc = 2 * (n - 3 * share + 2 * share_squared) / df
+    loc_scale, scale_scale = 4 * (pull - pull_share) / root, 4 * (share - share_squared)
+    first, second = digamma_steps(half, 0.5)
+    df_loc = half * by_loc + 0.5 * power * loc_scale
+    df_scale = half * by_scale + 0.5 * power * scale_scale
+    df_df = half * (logs + by_scale - n * (first + half * second)) + 0.25 * power * scale_scale
+    return (
+        n * (log_rising_excess(half, 0.5) - LOG_SQRT_2PI - log(scale)) - power * logs,
+        (
+            n * (half * first - 0.5) - half * logs - 0.5 * power * by_scale,
+            -power * by_loc,
+            -power * by_scale - n,
+        ),
+        (
+            (df_df, df_loc, df_scale),
+            (df_loc, power * loc_loc, power * loc_scale),
+            (df_scale, power * loc_scale, power * scale_scale),
+        ),
+        (1.0, scale, 1.0),
+    )
+
+
+_LOCATION_AND_SCALE = {"location": REAL, "scale": POSITIVE}
+
+
+def cauchy(sample: Sample, **fixed: float) -> Estimate | None:
+    def derivatives(sample: Sample, location: float, scale: float) -> Derivatives:
+        value, gradient, information, units = _t_derivatives(sample, 1.0, location, scale)
+        return value, gradient[1:], [row[1:] for row in information[1:]], units[1:]
+
+    start = starts.cauchy(sample)
+    found = _centred(derivatives, _LOCATION_AND_SCALE, "location", start, fixed, sample)
+    # Two values, or two halves of ties, leave a level ridge (Copas 1975).
+    return found if found and (len(found.se) == 1 or abs(found.correlation[0, 1]) < 0.999) else None
+
+
+def logistic(sample: Sample, **fixed: float) -> Estimate | None:
+    start = starts.logistic(sample)
+    return _centred(_logistic_derivatives, _LOCATION_AND_SCALE, "location", start, fixed, sample)
+
+
+def _logistic_derivatives(sample: Sample, location: float, scale: float) -> Derivatives:
+    """The log density is -2 log(2 cosh y) - log(scale), with y = (x - location) / (2 scale)."""
+    n, shrink = sample.n, 0.5 / scale
+
+    def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+        y = x - location
+        y *= shrink
+        slope = np.tanh(y)
+        log_cosh = total(abs(y)) - total(np.log1p(abs(slope)))
+        bend = 1.0 - slope * slope
+        tilted = bend * y
+        return log_cosh, total(slope), total(slope, y), total(bend), total(tilted), total(tilted, y)
+
+    log_cosh, slope, slope_y, bend, bend_y, bend_yy = sample.sums(kernel)
+    across = slope + bend_y
+    return (
+        -2 * log_cosh - n * (math.log(4) + log(scale)),
+        (slope, 2 * slope_y - n),
+        ((0.5 * bend, across), (across, 2 * (slope_y + bend_yy))),
+        (scale, 1.0),
+    )
+
+
+def weibull(sample: Sample, **fixed: float) -> Estimate | None:
+    n, logs = sample.n, sample.mapped(np.log)
+    mean, sd = logs.mean_and_sd()
+
+    def derivatives(shape: float, scale: float) -> Derivatives:
+        log_scale = log(scale)
+
+        def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+            z = x - log_scale
+            z *= shape
+            hazard = np.exp(z)
+            tilted = hazard * z
+            return total(hazard), total(tilted), total(tilted, z)
+
+        hazard, hazard_z, hazard_zz = logs.sums(kernel)
+        z = n * shape * (mean - log_scale)
+        across = n - hazard - hazard_z
+        return (
+            n * (log(shape) - mean) + z - hazard,
+            (n + z - hazard_z, hazard - n),
+            ((hazard_zz + hazard_z - z, across), (across, hazard)),
+            (1.0, 1.0 / shape),
+        )
+
+    start = starts.weibull_from_logs(mean, sd, logs.greatest(), n)
+    return _solve(derivatives, {"shape": POSITIVE, "scale": POSITIVE}, start, fixed, sample)
+
+
+def beta(sample: Sample, **fixed: float) -> Estimate | None:
+    n = sample.n
+    low, high = sample.sums(lambda x, total: (total(np.log(x)), total(np.log1p(-x))))
+
+    def derivatives(shape1: float, shape2: float) -> Derivatives:
+        a, b = shape1, shape2
+        (first_a, second_a), (first_b, second_b) = digamma_steps(a, b), digamma_steps(b, a)
+        by_a, by_b = a * (low + n * first_a), b * (high + n * first_b)
+        across = -n * a * b * trigamma(a + b)
+        # Leaving the gradient's terms out of the curvature keeps it positive, and they end at 0.
+        return (
+            (a - 1) * low + (b - 1) * high - n * log_beta(a, b),
+            (by_a, by_b),
+            ((-n * a * a * second_a, across), (across, -n * b * b * second_b)),
+            (1.0, 1.0),
+        )
+
+    start = starts.beta(sample)
+    if start["shape1"] + start["shape2"] > 1e5:  # the sums above would cancel
+        return None
+    return _solve(derivatives, {"shape1": POSITIVE, "shape2": POSITIVE}, start, fixed, sample)

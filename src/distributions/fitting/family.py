@@ -1,0 +1,165 @@
+"""A family of laws: which parameters are free, where they may go, and what data it can produce."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from distributions._core.domains import COUNT, INTEGER_FUZZ, REAL, Domain, ParameterError
+from distributions._core.inputs import as_real
+from distributions._core.law import Law
+from distributions._numeric.elementary import INF, log
+from distributions.empirical.sample import counted
+from distributions.fitting.observations import Observations, outside
+from distributions.fitting.space import Space
+from distributions.fitting.traits import Traits, built_in_name, traits_of
+
+ZERO_ADVICE = "For amounts with exact zeros, fit Tweedie, or fit the positive values alone."
+
+
+class Family:
+    """The laws of one class that share the `fixed` parameters. `free` names the others."""
+
+    def __init__(self, law: Any, fixed: Mapping[str, Any], started: Iterable[str] = ()) -> None:
+        self.law, self.name = law, getattr(law, "__name__", "")
+        self.free, self.is_standard = _free_names(law, (*fixed,), (*started,))
+        self.traits: Traits = traits_of(law)
+        self.fixed = {k: self._checked(k, value) for k, value in fixed.items()} if fixed else {}
+        if self.name == "Tweedie" and self.fixed.get("power") == 0:
+            self.traits = Traits(domains={"mu": REAL})
+
+    def _checked(self, name: str, given: Any) -> Any:
+        domain = self.law.domains.get(name)
+        if domain is None:
+            return given
+        value = as_real(given, name)
+        if type(value) is not float:
+            raise ValueError(f"a fixed {name} must be one number, got shape {value.shape}")
+        if not domain.contains(value):
+            raise ParameterError(f"{self.name}: {name} must be {domain}, got {value!r}")
+        return float(round(value)) if domain.whole else value
+
+    def member(self, params: Mapping[str, Any]) -> Any:
+        """The law with these values of the free parameters."""
+        return self.law(**params, **self.fixed)
+
+    def domains(self) -> dict[str, Domain]:
+        narrower = self.traits.domains
+        return {name: narrower.get(name) or self.law.domains[name] for name in self.free}
+
+    def space(self, domains: Mapping[str, Domain], typical: float) -> Space:
+        """Coordinates for a search, given a typical size of the data."""
+        return _TweedieSpace(domains, typical) if self.name == "Tweedie" else Space(domains)
+
+    def require_support(self, data: Observations) -> None:
+        """Raise unless some member could have produced the data, and they can tell which."""
+        support, exact = self.traits.support, data.exact
+        if support is not REAL or self.fixed:
+            low = max(support.least, self.fixed.get(self.traits.low_edge or "", -INF))
+            high = min(support.most, self.fixed.get(self.traits.high_edge or "", INF))
+            if self.name == "Binomial":
+                high = self.fixed.get("size", high)
+            self._require_range(data, low, INF if high > 1.7e308 else high)
+        if support is COUNT and exact.values.size:
+            fractional = abs(exact.values - np.rint(exact.values)) > INTEGER_FUZZ
+            if fractional.any():
+                raise outside(exact.values, fractional, f"the whole numbers, where {self.name} lives")
+        values = exact.values
+        if data.censored is None and values[0] == values[-1] and (values == values[0]).all():
+            self._reject_constant(float(values[0]), values.size)
+
+    def _require_range(self, data: Observations, low: float, high: float) -> None:
+        exact = data.exact
+        if data.censored is None and exact.least() >= low and (high == INF or exact.greatest() <= high):
+            return
+        support = self.traits.support
+        first = f"({support.low:g}" if low == support.least != support.low else f"[{low:.10g}"
+        last = f"{support.high:g})" if high >= support.most != support.high else f"{high:.10g}]"
+        advice = ""
+        if exact.values.size and exact.least() == 0 == support.low and support.high == INF:
+            advice = ZERO_ADVICE
+        if self.traits.low_edge in self.fixed:
+            advice = f"To fit a tail, keep only the values of at least {self.traits.low_edge}."
+        data.require_within(low, high, f"the support of {self.name}, {first}, {last}", advice)
+
+    def _reject_constant(self, value: float, count: int) -> None:
+        """One free parameter may still be determined, as a Poisson's mean is."""
+        if len(self.free) > 1 or (value == 0 and self.traits.support.low == 0 and not self.law.discrete):
+            raise ValueError(
+                f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
+                f"determine {' and '.join(self.free)} of {self.name}"
+            )
+
+
+@cache
+def _free_names(
+    law: Any, fixed: tuple[str, ...], started: tuple[str, ...]
+) -> tuple[tuple[str, ...], bool]:
+    """The free parameters in order, and whether they are the ones that closed forms report."""
+    if not (isinstance(law, type) and issubclass(law, Law)):
+        hint = "; for a density function or a law's name, use fitdistr"
+        if isinstance(law, Law):
+            hint = f"; pass the class {type(law).__name__}, and any fixed parameters by name"
+        raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}{hint}")
+    if built_in_name(law) == "Truncated":
+        raise TypeError("to fit a truncated law, pass that law's class and truncated=(lower, upper)")
+    rivals = traits_of(law).rivals
+    arguments = inspect.signature(law).parameters
+    open_ended = any(p.kind == p.VAR_KEYWORD for p in arguments.values())
+    known = [*arguments, *law.domains] if open_ended else list(arguments)
+    names = [k for k in dict.fromkeys(known) if k in law.domains and k not in rivals]
+    for name in (*fixed, *started):
+        if name not in known:
+            listed = ", ".join(k for k in dict.fromkeys(known) if k in law.domains)
+            raise TypeError(f"{law.__name__} has no parameter {name!r}; it has {listed}")
+    for name in started:
+        if name in fixed:
+            raise TypeError(f"{name} is both fixed and given a starting value")
+    is_standard = True
+    for rival, usual in rivals.items():
+        if rival in (*fixed, *started) or (rival in known and usual not in known):
+            if usual in (*fixed, *started):
+                raise TypeError(f"{law.__name__}: give {usual} or {rival}, not both")
+            names = [rival if name == usual else name for name in names]
+            names += [rival] * (rival not in names)
+            is_standard = rival in fixed
+    free = tuple(name for name in names if name not in fixed)
+    if not free:
+        raise ValueError(f"no parameter of {law.__name__} is left to estimate")
+    return free, is_standard
+
+
+class _TweedieSpace(Space):
+    """phi has the data's unit to the power 2 - power. Taking that out straightens the ridge."""
+
+    def __init__(self, domains: Mapping[str, Domain], typical: float) -> None:
+        super().__init__(domains)
+        self._log_unit = log(typical) if 0 < typical < INF else 0.0
+
+    def _is_sheared(self) -> bool:
+        return "phi" in self.domains and "power" in self.domains
+
+    def point(self, params: Mapping[str, float]) -> np.ndarray:
+        if self._is_sheared():
+            unit = math.exp((2 - params["power"]) * self._log_unit)
+            params = {**params, "phi": params["phi"] / unit}
+        return super().point(params)
+
+    def params(self, point: np.ndarray) -> dict[str, float]:
+        params = super().params(point)
+        if self._is_sheared():
+            params["phi"] *= math.exp((2 - params["power"]) * self._log_unit)
+        return params
+
+    def unsheared(self, params: Mapping[str, float], steps: np.ndarray) -> np.ndarray:
+        if not self._is_sheared():
+            return steps
+        phi, power = (list(self.domains).index(name) for name in ("phi", "power"))
+        steps = steps.copy()
+        steps[phi] -= self._log_unit * self.stretches(params)[power] * steps[power]
+        return steps

@@ -1,0 +1,159 @@
+"""Maximum likelihood for a family: its own estimator where one applies, else the optimiser."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from distributions._core.domains import Domain, ParameterError
+from distributions._numeric.elementary import INF
+from distributions.fitting.estimate import ConvergenceError, Estimate
+from distributions.fitting.family import ZERO_ADVICE, Family
+from distributions.fitting.likelihood import LogLikelihood
+from distributions.fitting.maximise import Params, Problem, maximise
+from distributions.fitting.observations import Intervals, Observations, outside
+from distributions.fitting.profile import Likelihood
+from distributions.fitting.sample import Sample
+from distributions.fitting.search import is_interior, own_start, representative, searched_starts
+
+PILOT_ROWS = 4000  # a longer sample is first fitted on this many rows
+SEARCH_ROWS = 200  # and a search for starting values sees this many
+
+
+class MaximumLikelihood:
+    """The estimator. `start` holds any starting values that the user gave."""
+
+    method = "mle"
+
+    def __init__(self, family: Family, start: Params) -> None:
+        self.family, self.start = family, start
+
+    def __call__(self, data: Observations) -> Estimate:
+        found = self._own(data.exact, self.family.fixed) if data.is_plain else None
+        return found or self._optimised(data)
+
+    def many(self, samples: Sample) -> Mapping[str, np.ndarray] | None:
+        """A column of estimates for each parameter, NaN where a row needs more care; or None."""
+        family = self.family
+        closed_form = family.traits.closed_form if family.is_standard else None
+        found = closed_form(samples, **family.fixed) if closed_form else None
+        if found is None:
+            return None
+        return {k: np.where(np.isfinite(found.loglik), v, np.nan) for k, v in found.params.items()}
+
+    def _own(self, sample: Sample, fixed: Params) -> Estimate | None:
+        traits = self.family.traits
+        estimator = traits.closed_form or traits.newton
+        if estimator is None or not self.family.is_standard:
+            return None
+        try:
+            found = estimator(sample, **fixed)
+        except (ZeroDivisionError, OverflowError):
+            return None
+        return found if found and math.isfinite(found.loglik) else None
+
+    def _optimised(self, data: Observations) -> Estimate:
+        points = representative(self.family, data)
+        problem = self._problem(data, points)
+        start = self._first_start(problem, points)
+        if start is None:
+            return maximise(problem, self._searched(data, points, problem))
+        if len(data.x) > 10 * PILOT_ROWS:
+            with suppress(ConvergenceError):
+                pilot = maximise(self._problem(thinned(data, PILOT_ROWS), points), [start]).params
+                start = pilot if is_interior(pilot, problem) and problem.at(pilot) > -INF else start
+        return maximise(problem, [start])
+
+    def _first_start(self, problem: Problem, points: Sample) -> Params | None:
+        start = dict(self.start)
+        if len(start) < len(self.family.free):
+            start = {**(own_start(self.family, points) or {}), **start}
+        if len(start) < len(self.family.free):
+            return None
+        return start if is_interior(start, problem) and problem.at(start) > -INF else None
+
+    def _searched(self, data: Observations, points: Sample, problem: Problem) -> list[Params]:
+        small = problem._replace(function=LogLikelihood(self.family, thinned(data, SEARCH_ROWS)))
+        for trial, given in ((small, self.start), (problem, {})):
+            starts = [s for s in searched_starts(trial, points, given) if problem.at(s) > -INF]
+            if starts:
+                return starts
+        raise self._impossible(data, points, problem)
+
+    def _impossible(self, data: Observations, points: Sample, problem: Problem) -> ValueError:
+        """The error that names the values left out by the member that covers the most."""
+        family, values = self.family, data.exact.values
+        distinct = np.unique(thinned(data, SEARCH_ROWS).exact.values)
+
+        def covered(params: Params) -> float:
+            try:
+                return float(np.isfinite(family.member(params).pdf(distinct, log=True)).sum())
+            except ParameterError:
+                return -INF
+
+        best = searched_starts(problem._replace(function=covered), points, {}, 1)
+        if not best:  # the fixed values break a rule, and the law says which
+            anywhere = problem._replace(function=lambda params: 0.0)
+            best = searched_starts(anywhere, points, {}, 1)
+        wrong = ~np.isfinite(family.member(best[0]).pdf(values, log=True))
+        if not wrong.any():
+            return ConvergenceError(f"found no {family.name} under which x is possible; give start=")
+        advice = ZERO_ADVICE if not values[wrong].any() and family.name != "Tweedie" else ""
+        return outside(values, wrong, f"the support of {family.name}", advice)
+
+    def _problem(self, data: Observations, points: Sample) -> Problem:
+        """The likelihood, with an end of the support kept clear of the data."""
+        family, domains, edges = self.family, self.family.domains(), []
+        exact, censored = data.exact.values, data.censored
+        for name, way in ((family.traits.low_edge, 1), (family.traits.high_edge, -1)):
+            if name not in domains:
+                continue
+            nearest = float((way * exact).min(initial=INF))
+            ends = [] if censored is None else way * (censored.right if way > 0 else censored.left)
+            limit, old = way * float(np.min(ends, initial=nearest)), domains[name]
+            reached = way * limit == nearest < INF
+            if way > 0:
+                domains[name] = Domain(old.low, limit, "(]" if reached else "()")
+            else:
+                domains[name] = Domain(limit, old.high, "[)" if reached else "()")
+            edges.append(name)
+        space = family.space(domains, points.mean())
+        return Problem(LogLikelihood(family, data), space, data.n, tuple(edges))
+
+    @np.errstate(all="ignore")
+    def likelihood(self, data: Observations) -> Likelihood:
+        """The likelihood, for profiles."""
+        points = representative(self.family, data)
+        problem = self._problem(data, points)
+        inside = self._first_start(problem, points) or self._searched(data, points, problem)[0]
+        return _FamilyLikelihood(self, data, problem, inside)
+
+
+class _FamilyLikelihood(Likelihood):
+    """A likelihood whose profiles use the family's own estimator where they can."""
+
+    def __init__(
+        self, estimator: MaximumLikelihood, data: Observations, problem: Problem, inside: Params
+    ) -> None:
+        self.problem, self.with_gradient, self.inside = problem, None, dict(inside)
+        self._estimator, self._data = estimator, data
+
+    def profile(self, held: Params, start: Params, estimate: Estimate) -> tuple[float, Params]:
+        family, found = self._estimator.family, None
+        if self._data.is_plain and len(held) < len(family.free) and family.name != "Binomial":
+            found = self._estimator._own(self._data.exact, {**family.fixed, **held})
+        return (found.loglik, found.params) if found else super().profile(held, start, estimate)
+
+
+def thinned(data: Observations, rows: int) -> Observations:
+    """About this many rows, evenly spread in rank so that both extremes are among them."""
+    x = data.x
+    if len(x) <= rows:
+        return data
+    order = np.argsort(np.fmax(x.left, -1e308) if isinstance(x, Intervals) else x)
+    kept = order[np.linspace(0, len(x) - 1, rows).astype(np.intp)]
+    fewer = Intervals(x.left[kept], x.right[kept]) if isinstance(x, Intervals) else x[kept]
+    return Observations(fewer, None if data.weights is None else data.weights[kept], data.truncated)

@@ -1,0 +1,120 @@
+"""Exact values with frequency weights, and sums over them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from distributions._numeric.blocks import BLOCK
+from distributions._numeric.elementary import Real
+
+# total(a) is the weighted sum of a, and total(a, b) that of a * b.
+Total: TypeAlias = Callable[..., Real]
+
+_ONES = np.ones(BLOCK)
+
+
+class Sample:
+    """Values and their weights (None for all ones).
+
+    The values may also be a matrix of unweighted samples, one to a row. Each statistic is then a
+    column, so the formulas that serve one sample serve them all.
+    """
+
+    __slots__ = ("n", "values", "weights")
+
+    def __init__(self, values: np.ndarray, weights: np.ndarray | None = None) -> None:
+        self.values, self.weights = values, weights
+        self.n = values.shape[-1] if weights is None else float(weights.sum())
+
+    def sums(self, kernel: Callable[[np.ndarray, Total], Sequence[Real]]) -> Sequence[Real]:
+        """What `kernel(values, total)` returns, added up over blocks that stay in the cache."""
+        values, weights = self.values, self.weights
+        if values.ndim == 2:
+            return kernel(values, _row_totals)
+        if values.size <= BLOCK:
+            return kernel(values, _total if weights is None else _weighted_total(weights))
+        parts = []
+        for start in range(0, values.size, BLOCK):
+            block = slice(start, start + BLOCK)
+            total = _total if weights is None else _weighted_total(weights[block])
+            parts.append(kernel(values[block], total))
+        return np.ascontiguousarray(np.array(parts).T).sum(1).tolist()
+
+    def mean(self, function: Callable[[np.ndarray], np.ndarray] | None = None) -> Real:
+        """The mean of the values, or of a function of them."""
+        if function is not None:
+            return self.sums(lambda x, total: (total(function(x)),))[0] / self.n
+        return self.sums(_plain_sum)[0] / self.n
+
+    def mean_and_sd(self, centre: Real | None = None) -> tuple[Real, Real]:
+        """The mean, unless it is given, and the root mean square distance from it."""
+        if centre is None and self.values.size > BLOCK and self.values.ndim == 1:
+            # One pass, about a point so near the mean that nothing cancels.
+            near = float(self.values[:: self.values.size // 256].mean())
+            shift, square = (s / self.n for s in self._sums_about(near, 1.0))
+            if 1e-280 < square < 1e280 and shift * shift < 0.5 * square:
+                return near + shift, (square - shift * shift) ** 0.5
+        mean = self.mean() if centre is None else centre
+        shift, square = (s / self.n for s in self._sums_about(mean, 1.0))
+        unit = 1.0
+        if type(square) is float and not 1e-280 < square < 1e280:
+            unit = max(self.greatest() - mean, mean - self.least()) or 1.0
+            shift, square = (s / self.n for s in self._sums_about(mean, unit))
+        if centre is None:  # the shift is the rounding error of the mean
+            mean, square = mean + unit * shift, abs(square - shift * shift)
+        return mean, unit * square**0.5
+
+    def _sums_about(self, centre: Real, unit: float) -> Sequence[Real]:
+        def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+            gaps = x - centre if unit == 1 else (x - centre) / unit
+            return total(gaps), total(gaps, gaps)
+
+        return self.sums(kernel)
+
+    def least(self) -> Real:
+        values = self.values
+        return values.item(values.argmin()) if values.ndim == 1 else values.min(1, keepdims=True)
+
+    def greatest(self) -> Real:
+        values = self.values
+        return values.item(values.argmax()) if values.ndim == 1 else values.max(1, keepdims=True)
+
+    def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> Sample:
+        return Sample(function(self.values), self.weights)
+
+    def merged(self) -> Sample:
+        """The distinct values in rising order, each with the weight of all its copies."""
+        if self.weights is None:
+            values, counts = np.unique(self.values, return_counts=True)
+            return Sample(values, None if values.size == self.n else counts.astype(float))
+        values, places = np.unique(self.values, return_inverse=True)
+        return Sample(values, np.bincount(places, self.weights, values.size))
+
+    def rough_quantiles(self, probs: Sequence[float]) -> list[Any]:
+        """Order statistics near these quantiles, for starting values."""
+        values = self.values
+        if self.weights is None:
+            ordered = np.sort(values[:: 1 + values.size // 20_000])
+            return [ordered.item(int(p * ordered.size)) for p in probs]
+        order = values.argsort()
+        places = self.weights[order].cumsum().searchsorted(np.multiply(probs, self.n))
+        return values[order.take(places, mode="clip")].tolist()
+
+
+def _plain_sum(x: np.ndarray, total: Total) -> Sequence[Real]:
+    return (total(x),)
+
+
+def _total(a: np.ndarray, b: np.ndarray | None = None) -> float:
+    return float(a.dot(_ONES[: a.size] if b is None else b))
+
+
+def _weighted_total(weights: np.ndarray) -> Total:
+    return lambda a, b=None: float(weights.dot(a if b is None else a * b))
+
+
+def _row_totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
+    return (a.sum(1) if b is None else np.einsum("ij,ij->i", a, b))[:, None]

@@ -1,0 +1,59 @@
+"""The first two derivatives of log Gamma, for a > 0.
+
+Both come from the asymptotic series (DLMF 5.11.2 and 5.15.8) after the recurrence (5.5.2) has
+carried the argument past 10. Estimators need what is left when the leading term is taken away,
+so that remainder is what is summed.
+"""
+
+from distributions._numeric.elementary import Real, everywhere, exp, log, log1p, where
+from distributions._numeric.series import horner
+
+EULER = 0.5772156649015329
+
+_SHIFT = 10
+_BERNOULLI = [-3617 / 510, 7 / 6, -691 / 2730, 5 / 66, -1 / 30, 1 / 42, -1 / 30, 1 / 6]  # B16 to B2
+_BERNOULLI_OVER_INDEX = [b / (16 - 2 * k) for k, b in enumerate(_BERNOULLI)]
+
+
+def digamma_remainders(a: Real) -> tuple[Real, Real]:
+    """log(a) - digamma(a) and trigamma(a) - 1 / a: about 1 / 2a and 1 / 2a^2 when a is large."""
+    first = second = 0.0
+    if not everywhere(a >= _SHIFT):
+        for k in range(_SHIFT):
+            inverse = 1.0 / (a + k)
+            first, second = first + inverse, second + inverse * inverse
+        small = a < _SHIFT
+        first = where(small, first - log1p(_SHIFT / a), 0.0)
+        second = where(small, second - _SHIFT / (a * (a + _SHIFT)), 0.0)
+        a = a + _SHIFT * small
+    inverse = 1.0 / a
+    square = inverse * inverse
+    return (
+        first + 0.5 * inverse + square * horner(_BERNOULLI_OVER_INDEX, square),
+        second + square * (0.5 + inverse * horner(_BERNOULLI, square)),
+    )
+
+
+def digamma(a: Real) -> Real:
+    """The derivative of log Gamma(a). Near its zero at 1.46, the error is absolute."""
+    return log(a) - digamma_remainders(a)[0]
+
+
+def trigamma(a: Real) -> Real:
+    """The second derivative of log Gamma(a)."""
+    return 1.0 / a + digamma_remainders(a)[1]
+
+
+def inverse_digamma(y: Real) -> Real:
+    """The a whose digamma is y, by Newton's method from the start of Minka (2000, appendix C)."""
+    a = where(y >= -2.22, exp(y) + 0.5, -1.0 / (y + EULER + (y >= -2.22) * 1e3))
+    for _ in range(6):
+        first, second = digamma_remainders(a)
+        a = a - (log(a) - first - y) / (1.0 / a + second)
+    return a
+
+
+def digamma_steps(a: Real, step: Real) -> tuple[Real, Real]:
+    """digamma(a + step) - digamma(a), and the same for trigamma, without their cancellation."""
+    (first, second), (next_first, next_second) = digamma_remainders(a), digamma_remainders(a + step)
+    return log1p(step / a) + (first - next_first), (next_second - second) - step / a / (a + step)
