@@ -9,7 +9,9 @@ import distributions as d
 INF = np.inf
 HEARTS, RETURNS = column("cats", "Hwt"), column("sp500", "return_pct")
 RAIN, LOSSES = column("seattle_rain", "precipitation"), column("danish", "loss")
-SALINITY = d.Intervals(column("salinity", "left"), np.nan_to_num(column("salinity", "right"), nan=INF))
+SALINITY = d.Intervals(
+    column("salinity", "left"), np.nan_to_num(column("salinity", "right"), nan=INF)
+)
 DENTAL = d.Intervals(column("dental_grouped", "lower"), column("dental_grouped", "upper"))
 CLAIMS = {"weights": column("dental_grouped", "count")}
 HEART_BINS = d.Intervals.from_breaks(range(6, 24, 2))

@@ -1,4 +1,4 @@
-"""Parameters as functions of moments. Each takes floats, or a column for each moment."""
+"""Parameters as functions of moments. Each takes floats, or a vector for each moment."""
 
 from __future__ import annotations
 

@@ -65,7 +65,7 @@ def gamma(sample: Sample, shape: Real = None, rate: Real = None, scale: Real = N
     gap = log(mean) - mean_log
     if anywhere(gap < 1e-4 * (1.0 + abs(mean_log))):  # that difference lost too many digits
         gap = sample.mean(lambda x: (x - mean) / mean - log_ratio(x, mean))
-    fitted, excess = _gamma_shape(gap) if shape is None else (shape, None)
+    fitted, excess = _gamma_shape(gap) if shape is None else (shape, NAN)
     rate, loglik = fitted / mean, n * (log(saddle_factor(fitted)) - fitted * gap - mean_log)
     if shape is not None:
         return Estimate({"rate": rate}, (rate / sqrt(n * shape),), loglik)

@@ -68,14 +68,20 @@ class Family:
         if support is COUNT and exact.values.size:
             fractional = abs(exact.values - np.rint(exact.values)) > INTEGER_FUZZ
             if fractional.any():
-                raise outside(exact.values, fractional, f"the whole numbers, where {self.name} lives")
+                raise outside(
+                    exact.values, fractional, f"the whole numbers, where {self.name} lives"
+                )
         values = exact.values
         if data.censored is None and values[0] == values[-1] and (values == values[0]).all():
             self._reject_constant(float(values[0]), values.size)
 
     def _require_range(self, data: Observations, low: float, high: float) -> None:
         exact = data.exact
-        if data.censored is None and exact.least() >= low and (high == INF or exact.greatest() <= high):
+        if (
+            data.censored is None
+            and exact.least() >= low
+            and (high == INF or exact.greatest() <= high)
+        ):
             return
         support = self.traits.support
         first = f"({support.low:g}" if low == support.least != support.low else f"[{low:.10g}"
@@ -89,7 +95,9 @@ class Family:
 
     def _reject_constant(self, value: float, count: int) -> None:
         """One free parameter may still be determined, as a Poisson's mean is."""
-        if len(self.free) > 1 or (value == 0 and self.traits.support.low == 0 and not self.law.discrete):
+        if len(self.free) > 1 or (
+            value == 0 and self.traits.support.low == 0 and not self.law.discrete
+        ):
             raise ValueError(
                 f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
                 f"determine {' and '.join(self.free)} of {self.name}"
@@ -101,13 +109,15 @@ def _free_names(
     law: Any, fixed: tuple[str, ...], started: tuple[str, ...]
 ) -> tuple[tuple[str, ...], bool]:
     """The free parameters in order, and whether they are the ones that closed forms report."""
-    if not (isinstance(law, type) and issubclass(law, Law)):
+    if not _is_law_class(law):
         hint = "; for a density function or a law's name, use fitdistr"
         if isinstance(law, Law):
             hint = f"; pass the class {type(law).__name__}, and any fixed parameters by name"
         raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}{hint}")
     if built_in_name(law) == "Truncated":
-        raise TypeError("to fit a truncated law, pass that law's class and truncated=(lower, upper)")
+        raise TypeError(
+            "to fit a truncated law, pass that law's class and truncated=(lower, upper)"
+        )
     rivals = traits_of(law).rivals
     arguments = inspect.signature(law).parameters
     open_ended = any(p.kind == p.VAR_KEYWORD for p in arguments.values())
@@ -132,6 +142,10 @@ def _free_names(
     if not free:
         raise ValueError(f"no parameter of {law.__name__} is left to estimate")
     return free, is_standard
+
+
+def _is_law_class(law: Any) -> bool:
+    return isinstance(law, type) and issubclass(law, Law)
 
 
 class _TweedieSpace(Space):

@@ -67,13 +67,15 @@ class LogLikelihood:
             total += _total(law.pdf(self.exact.values, log=True), self.exact.weights)
         for side, lower_tail in ((self.above, False), (self.below, True)):
             if side.values.size:
-                total += _total(law.cdf(side.values, lower_tail=lower_tail, log_p=True), side.weights)
+                total += _total(
+                    law.cdf(side.values, lower_tail=lower_tail, log_p=True), side.weights
+                )
         if self.ends.size:
             total += _total(self._log_bins(law), self.bin_weights)
         return total
 
     def _log_bins(self, law: Any) -> np.ndarray:
-        """log P(left < X <= right). The log cdf keeps the upper tail's digits until it underflows."""
+        """log P(left < X <= right). The log cdf keeps the upper tail until that underflows."""
         logs = law.cdf(self.ends, log_p=True)
         outer, inner = logs[self.right], logs[self.left]
         if logs[-1] > -1e-280:

@@ -220,7 +220,9 @@ def _unit_falls(surface: Differences, point: np.ndarray, value: float) -> np.nda
             fall = value - max(ahead, behind)
             if 0.25 < fall < 1 or (fall < 1 and surface.logarithmic[i] and length > 1):
                 break
-            length *= min(max(0.5 / fall, 1e-2), 10.0) ** 0.5 if fall > 0 else 3.0 / (1 + attempt / 20)
+            length *= (
+                min(max(0.5 / fall, 1e-2), 10.0) ** 0.5 if fall > 0 else 3.0 / (1 + attempt / 20)
+            )
         lengths.append(length if ahead >= behind else -length)
     return np.array(lengths)
 

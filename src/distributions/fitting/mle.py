@@ -36,7 +36,7 @@ class MaximumLikelihood:
         return found or self._optimised(data)
 
     def many(self, samples: Sample) -> Mapping[str, np.ndarray] | None:
-        """A column of estimates for each parameter, NaN where a row needs more care; or None."""
+        """A vector of estimates for each parameter, NaN where a sample needs more care; or None."""
         family = self.family
         closed_form = family.traits.closed_form if family.is_standard else None
         found = closed_form(samples, **family.fixed) if closed_form else None
@@ -100,7 +100,9 @@ class MaximumLikelihood:
             best = searched_starts(anywhere, points, {}, 1)
         wrong = ~np.isfinite(family.member(best[0]).pdf(values, log=True))
         if not wrong.any():
-            return ConvergenceError(f"found no {family.name} under which x is possible; give start=")
+            return ConvergenceError(
+                f"found no {family.name} under which x is possible; give start="
+            )
         advice = ZERO_ADVICE if not values[wrong].any() and family.name != "Tweedie" else ""
         return outside(values, wrong, f"the support of {family.name}", advice)
 

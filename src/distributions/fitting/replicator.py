@@ -43,7 +43,9 @@ def observed(law: Any, truncated: tuple[float, float] | None) -> Any:
 class Experiment:
     """Data and the estimator that was applied to them. `refusal` says why not to repeat it."""
 
-    def __init__(self, estimator: Estimator, data: Observations, refusal: str | None = None) -> None:
+    def __init__(
+        self, estimator: Estimator, data: Observations, refusal: str | None = None
+    ) -> None:
         self.estimator, self.data, self._refusal = estimator, data, refusal
 
     @cached_property
@@ -125,10 +127,10 @@ class Replicator:
         family = self._estimator.family
         found = np.full((len(samples), len(family.free)), np.nan)
         is_plain = self._cells is None and self._truncated is None
-        columns = self._estimator.many(Sample(samples)) if is_plain else None
+        columns = self._estimator.many(Sample(samples.T)) if is_plain else None
         if columns is not None:
             for i, (name, domain) in enumerate(family.domains().items()):
-                column = columns[name].reshape(-1)
+                column = columns[name]
                 found[:, i] = np.where(domain.contains(column), column, np.nan)
             if len(family.free) > 1:
                 found[(samples == samples[:, :1]).all(1)] = np.nan

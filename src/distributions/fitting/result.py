@@ -202,7 +202,9 @@ class FitResult:
     def replicator(self) -> Replicator:
         """What a parametric bootstrap needs: it simulates like samples and refits them."""
         if self.irreproducible or self._experiment is None:
-            raise ValueError(f"this fit cannot be repeated on simulated data: {self.irreproducible}")
+            raise ValueError(
+                f"this fit cannot be repeated on simulated data: {self.irreproducible}"
+            )
         return Replicator(self._experiment, self._estimate.params)
 
     def __repr__(self) -> str:
@@ -220,11 +222,15 @@ class FitResult:
     def _footer(self) -> list[str]:
         lines, data = [], self.data
         if data and data.censored is not None:
-            lines.append(f"{data.censored_weights.sum():,.10g} observations are censored or binned.")
+            lines.append(
+                f"{data.censored_weights.sum():,.10g} observations are censored or binned."
+            )
         if data and data.truncated:
             lines.append("Only values in [{:g}, {:g}] could be seen.".format(*data.truncated))
         if self.method == "mle":
-            lines.append(f"log-likelihood {self.loglik:.3f}   AIC {self.aic:.3f}   BIC {self.bic:.3f}")
+            lines.append(
+                f"log-likelihood {self.loglik:.3f}   AIC {self.aic:.3f}   BIC {self.bic:.3f}"
+            )
         if self.j_test:
             statistic, df, p_value = self.j_test
             lines.append(f"J = {statistic:.4g} on {df} df, p = {p_value:.4g}")

@@ -19,21 +19,21 @@ _ONES = np.ones(BLOCK)
 class Sample:
     """Values and their weights (None for all ones).
 
-    The values may also be a matrix of unweighted samples, one to a row. Each statistic is then a
-    column, so the formulas that serve one sample serve them all.
+    The values may also be a matrix of unweighted samples, one to a column. Each statistic is then
+    a vector, so the formulas that serve one sample serve them all.
     """
 
     __slots__ = ("n", "values", "weights")
 
     def __init__(self, values: np.ndarray, weights: np.ndarray | None = None) -> None:
         self.values, self.weights = values, weights
-        self.n = values.shape[-1] if weights is None else float(weights.sum())
+        self.n = len(values) if weights is None else float(weights.sum())
 
     def sums(self, kernel: Callable[[np.ndarray, Total], Sequence[Real]]) -> Sequence[Real]:
         """What `kernel(values, total)` returns, added up over blocks that stay in the cache."""
         values, weights = self.values, self.weights
         if values.ndim == 2:
-            return kernel(values, _row_totals)
+            return kernel(values, _column_totals)
         if values.size <= BLOCK:
             return kernel(values, _total if weights is None else _weighted_total(weights))
         parts = []
@@ -76,11 +76,11 @@ class Sample:
 
     def least(self) -> Real:
         values = self.values
-        return values.item(values.argmin()) if values.ndim == 1 else values.min(1, keepdims=True)
+        return values.item(values.argmin()) if values.ndim == 1 else values.min(0)
 
     def greatest(self) -> Real:
         values = self.values
-        return values.item(values.argmax()) if values.ndim == 1 else values.max(1, keepdims=True)
+        return values.item(values.argmax()) if values.ndim == 1 else values.max(0)
 
     def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> Sample:
         return Sample(function(self.values), self.weights)
@@ -116,5 +116,5 @@ def _weighted_total(weights: np.ndarray) -> Total:
     return lambda a, b=None: float(weights.dot(a if b is None else a * b))
 
 
-def _row_totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
-    return (a.sum(1) if b is None else np.einsum("ij,ij->i", a, b))[:, None]
+def _column_totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
+    return a.sum(0) if b is None else np.einsum("ij,ij->j", a, b)

@@ -68,7 +68,9 @@ def is_interior(start: Params, problem: Problem) -> bool:
     )
 
 
-def searched_starts(problem: Problem, points: Sample, given: Params, count: int = 4) -> list[Params]:
+def searched_starts(
+    problem: Problem, points: Sample, given: Params, count: int = 4
+) -> list[Params]:
     """The best few of a grid built from the sizes in the data. `given` values are kept."""
     sizes = _sizes(points)
     options = {
@@ -110,7 +112,9 @@ def _options(domain: Domain, sizes: dict[str, float]) -> list[float]:
     elif domain.low == -INF:
         values = [domain.high - length for length in lengths] + beyond[:2]
     else:
-        values = [domain.low + (domain.high - domain.low) * p for p in (0.5, 0.15, 0.85, 0.01, 0.99)]
+        values = [
+            domain.low + (domain.high - domain.low) * p for p in (0.5, 0.15, 0.85, 0.01, 0.99)
+        ]
     if domain.whole:
         wholes = (float(math.ceil(value)) for value in [*values, most] if abs(value) < INF)
         return [value for value in dict.fromkeys(wholes) if domain.contains(value)]
@@ -121,4 +125,6 @@ def _grid(options: list[list[float]]) -> Iterator[tuple[float, ...]]:
     if math.prod(map(len, options)) <= MOST_TRIALS:
         return itertools.product(*options)
     rng = np.random.default_rng(0)
-    return zip(*[rng.choice(values, MOST_TRIALS * len(options) // 2).tolist() for values in options])
+    return zip(
+        *[rng.choice(values, MOST_TRIALS * len(options) // 2).tolist() for values in options]
+    )

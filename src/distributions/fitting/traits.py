@@ -37,9 +37,7 @@ _BUILT_IN = {
     "Normal": Traits(REAL, _c.normal, None, _m.normal),
     "LogNormal": Traits(POSITIVE, _c.log_normal, None, _m.log_normal),
     "Exponential": Traits(NON_NEGATIVE, _c.exponential, None, _m.exponential),
-    "Gamma": Traits(
-        POSITIVE, _c.gamma, None, _m.gamma, rivals={"scale": "rate"}
-    ),
+    "Gamma": Traits(POSITIVE, _c.gamma, None, _m.gamma, rivals={"scale": "rate"}),
     "ChiSquared": Traits(POSITIVE, _c.chi_squared, None, _m.chi_squared),
     "Pareto": Traits(
         POSITIVE,
