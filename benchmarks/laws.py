@@ -149,7 +149,6 @@ def ratios(suffix, case, function, size, seconds):
         lambda: getattr(family(*params), function)(argument, **flags),
         *peers(case, few[1:], function, few[0], n > 1000),
         seconds=seconds,
-        rounds=2,
     )
     peer = min(theirs) * share
     return by_function / (n if n > 1000 else 1), peer / by_function, peer / by_class

@@ -9,6 +9,8 @@ def race(*works, seconds=0.3, rounds=3):
     deadline = time.perf_counter() + seconds
     while rounds > 0 or time.perf_counter() < deadline:
         for i, work in enumerate(works):
+            if best[i] < 0.05:
+                work()  # so that none pays for the memory that its rival has just given back
             start = time.perf_counter()
             for _ in range(calls[i]):
                 work()

@@ -15,16 +15,22 @@ from distributions._core.law import DiscreteLaw
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.blocks import BLOCK
 from distributions._numeric.elementary import (
+    EPS,
+    HUGE,
     INF,
     Mask,
     Real,
     anywhere,
     ceil,
+    clip,
     everywhere,
+    exp,
     floor,
+    minimum,
     rint,
     where,
 )
+from distributions._numeric.regions import first_argument, select
 from distributions._numeric.roots import least_integer
 from distributions._numeric.tails import OneTail, Tails
 from distributions.special.normal import normal_quantile
@@ -82,9 +88,22 @@ class CountLaw(DiscreteLaw):
         return self._mean(*args) + self._std(*args) * (z + where(abs(bend) < 1e3, bend, 0.0)) + 0.5
 
     def _quantile(self, p: Tails, *args: Real) -> Real:
+        low, high = self._support(*args)
+        k = floor(clip(self._guess(p, *args), low, minimum(high - 1.0, HUGE)))
+        k = where(k == k, k, low)
+        # A good guess is usually right, and one tail and one mass can show that.
+        is_upper, factor, exponent = self._tails(k, *args).smaller()
+        small = factor * exp(exponent)
+        excess = where(is_upper, p.upper - small, small - p.lower)
+        margin = 1e-9 * small + 2 * EPS  # p may be 1 - small, rounded
+        right = (excess > margin) & (excess < self._density(k, *args) - margin)
+        return select(right, first_argument, self._search_from, k, excess, p, *args)
+
+    def _search_from(self, k: Real, excess: Real, p: Tails, *args: Real) -> Real:
         if not isinstance(p, OneTail):
             p = OneTail(p.log_lower, False, True)
-        return least_integer(self._reaches, self._guess(p, *args), *self._support(*args), p, *args)
+        start = k + where(excess < 0, 1.0, -1.0)
+        return least_integer(self._reaches, start, *self._support(*args), p, *args)
 
     def _reaches(self, k: Real, p: OneTail, *args: Real) -> Mask:
         threshold = self._threshold(p.is_upper, p.in_logs, k, *args)

@@ -7,7 +7,7 @@ import numpy as np
 
 from distributions._numeric.elementary import Mask, Real, everywhere
 
-BLOCK = 16_000  # a block's temporaries stay under the size at which malloc maps fresh pages
+BLOCK = 16_000  # long enough to hide numpy's call overhead, short enough to stay in the cache
 
 Kernel = Callable[..., Real]
 

@@ -63,6 +63,13 @@ def negate(condition: Mask) -> Mask:
     return ~condition if type(condition) is np.ndarray else not condition
 
 
+def both(first: Mask, second: Mask) -> Mask:
+    """`first & second`, but quick when the first is a bool: numpy is slow to broadcast one."""
+    if type(first) is bool:
+        return second if first else False
+    return first & second
+
+
 def anywhere(condition: Mask) -> bool:
     if type(condition) is bool:
         return condition
@@ -88,7 +95,9 @@ def maximum(x: Real, y: Real) -> Real:
 
 
 def clip(x: Real, low: Real, high: Real) -> Real:
-    return minimum(maximum(x, low), high)
+    if type(x) is float and type(low) is float and type(high) is float:
+        return high if x > high or low > high else low if x < low else x
+    return np.minimum(np.maximum(x, low), high)
 
 
 def largest(x: Real) -> float:

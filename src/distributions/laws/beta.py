@@ -18,6 +18,7 @@ from distributions._numeric.elementary import (
     TINY,
     Real,
     anywhere,
+    both,
     everywhere,
     exp,
     log,
@@ -65,7 +66,7 @@ class Beta(ContinuousLaw):
         return 0.5 * ((a + b == 0) & ((x == 0) | (x == 1)))
 
     def _log_density(self, x: Real, a: Real, b: Real) -> Real:
-        saddle = (minimum(a, b) >= 3) & (x > TINY) & (x < 1)
+        saddle = both(minimum(a, b) >= 3, (x > TINY) & (x < 1))
         return select(saddle, _log_density_saddle, _log_density_direct, x, a, b)
 
     def _tails(self, x: Real, a: Real, b: Real) -> Tails:

@@ -17,6 +17,7 @@ from distributions._numeric.elementary import (
     INF,
     TINY,
     Real,
+    both,
     everywhere,
     log,
     log_product,
@@ -46,8 +47,9 @@ class GammaKernels(ContinuousLaw):
         return 0.0, INF if everywhere(shape > 0) else where(shape > 0, INF, 0.0)
 
     def _log_density(self, x: Real, shape: Real, rate: Real) -> Real:
-        saddle = (shape >= 3) & (x * rate > TINY)
-        return select(saddle, _log_density_saddle, _log_density_direct, x, shape, rate)
+        z = x * rate
+        saddle = both(shape >= 3, z > TINY)
+        return select(saddle, _log_density_saddle, _log_density_direct, z, x, shape, rate)
 
     def _tails(self, x: Real, shape: Real, rate: Real) -> Tails:
         z = x * rate
@@ -86,12 +88,12 @@ class GammaKernels(ContinuousLaw):
         return shape / rate * self._tails(x, shape + 1.0, rate).get(upper, False)
 
 
-def _log_density_saddle(x: Real, shape: Real, rate: Real) -> Real:
-    return log_poisson_term(shape - 1.0, x * rate) + log(rate)
+def _log_density_saddle(z: Real, x: Real, shape: Real, rate: Real) -> Real:
+    return log_poisson_term(shape - 1.0, z) + log(rate)
 
 
-def _log_density_direct(x: Real, shape: Real, rate: Real) -> Real:
-    return times(shape - 1.0, log_product(x, rate)) - x * rate + (log(rate) - log_gamma(shape))
+def _log_density_direct(z: Real, x: Real, shape: Real, rate: Real) -> Real:
+    return times(shape - 1.0, log_product(x, rate)) - z + (log(rate) - log_gamma(shape))
 
 
 class Gamma(GammaKernels):

@@ -126,16 +126,18 @@ def _standard_tails(t: Real, df: Real) -> SmallTail:
     total = df + square
     x = df / total
     is_inside, factor, exponent = select(
-        x > TINY,
-        lambda x, y, t, df: beta_tails(x, y, 0.5 * df, 0.5),
-        lambda x, y, t, df: beta_tails_near_zero(-_log_widening(t, df), 0.5 * df, 0.5),
-        x,
-        square / total,
-        t,
-        df,
+        x > TINY, _two_sided, _two_sided_far, x, square / total, t, df
     )
     factor = where(is_inside, 1.0 - factor * exp(exponent), factor)
     return SmallTail(t > 0, 0.5 * factor, where(is_inside, 0.0, exponent))
+
+
+def _two_sided(x: Real, y: Real, t: Real, df: Real) -> SmallTail:
+    return beta_tails(x, y, 0.5 * df, 0.5)
+
+
+def _two_sided_far(x: Real, y: Real, t: Real, df: Real) -> SmallTail:
+    return beta_tails_near_zero(-_log_widening(t, df), 0.5 * df, 0.5)
 
 
 def _standard_quantile(p: Tails, df: Real) -> Real:

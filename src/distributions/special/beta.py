@@ -8,6 +8,7 @@ from typing import NamedTuple
 from distributions._numeric.elementary import (
     Real,
     anywhere,
+    both,
     clip,
     exp,
     expm1,
@@ -61,7 +62,7 @@ def beta_tails(x: Real, y: Real, a: Real, b: Real) -> SmallTail:
     swap = a > b
     if not anywhere(swap):
         return _Shapes(a, b, peak).integrated(x / y, fall)
-    odds = where(swap, y / x, x / y)
+    odds = y / x if swap is True else where(swap, y / x, x / y)
     return _Shapes(minimum(a, b), maximum(a, b), peak).integrated(odds, fall).mirrored(swap)
 
 
@@ -139,7 +140,7 @@ class _Shapes(NamedTuple):
 
 
 def _by_region(x: Real, y: Real, a: Real, b: Real, peak: Real, fall: Real) -> SmallTail:
-    near = (minimum(a, b) >= LEAST_SHAPE) & (fall < MOST_DEVIANCE)
+    near = both(minimum(a, b) >= LEAST_SHAPE, fall < MOST_DEVIANCE)
     return select(near, _near_peak, _oriented, x, y, a, b, peak, fall)
 
 

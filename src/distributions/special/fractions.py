@@ -16,12 +16,14 @@ def _depth(x: Real, y: Real, variance: Real, distance: Real) -> int:
     return int(levels) + 3 if levels < MAX_DEPTH else MAX_DEPTH
 
 
-def _beta_level(m: Real, x: Real, y: Real, a: Real, bx: Real, gap: Real) -> tuple[Real, Real]:
+def _beta_level(
+    m: Real, x: Real, two_less_x: Real, a: Real, bx: Real, gap: Real
+) -> tuple[Real, Real]:
     rising = a + (m - 1.0)
     middle = rising + m
     even = m * (bx - m * x) / middle
     numerator = even * (rising * x + bx) * (rising / middle)
-    return numerator, m + even + (a + m) / (middle + 2.0) * (gap + m * (1.0 + y))
+    return numerator, m + even + (a + m) / (middle + 2.0) * (gap + m * two_less_x)
 
 
 def lower_fraction(x: Real, y: Real, a: Real, bx: Real) -> Real:
@@ -35,7 +37,7 @@ def lower_fraction(x: Real, y: Real, a: Real, bx: Real) -> Real:
     gap = ay - bx
     depth = _depth(x, y, (a * x + bx) * y, gap * (gap / ay))
     gap = gap + 1.0
-    return a / (a + 1.0) * gap + continued_fraction(_beta_level, depth, x, y, a, bx, gap)
+    return a / (a + 1.0) * gap + continued_fraction(_beta_level, depth, x, 1.0 + y, a, bx, gap)
 
 
 def _legendre_level(m: Real, a: Real, gap: Real) -> tuple[Real, Real]:

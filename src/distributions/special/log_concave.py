@@ -12,6 +12,7 @@ from distributions._numeric.elementary import (
     NAN,
     TINY,
     Real,
+    clip,
     everywhere,
     exp,
     log,
@@ -69,11 +70,8 @@ def tail_by_quadrature(shapes: Shapes, r: Real, fall: Real, down: Real, up: Real
     By concavity that happens within NEGLIGIBLE / slope, and within the distances `down` and
     `up` that it takes from the mode itself.
     """
-    slope = shapes.slope(r)
-    is_upper = slope < 0
-    rate = maximum(abs(slope), where(is_upper, NEGLIGIBLE / up, NEGLIGIBLE / down))
-    area = _over_tail(shapes.decay, r, where(is_upper, NEGLIGIBLE, -NEGLIGIBLE) / rate)
-    return SmallTail(is_upper, shapes.peak * abs(area), -fall)
+    end = clip(NEGLIGIBLE / (TINY - shapes.slope(r)), -down, up)
+    return SmallTail(end > 0, shapes.peak * abs(_over_tail(shapes.decay, r, end)), -fall)
 
 
 def invert(shapes: Shapes, goal: Real, start: Real) -> Real:

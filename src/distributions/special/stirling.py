@@ -7,6 +7,7 @@ from distributions._numeric.elementary import (
     TINY,
     Real,
     anywhere,
+    both,
     everywhere,
     exp,
     log,
@@ -78,7 +79,7 @@ def deviance(count: Real, mean: Real, gap: Real) -> Real:
     """
     large = count > 100  # below this, cancellation costs no more than rounding the mean does
     if large is not False and anywhere(large):
-        near = large & (abs(gap) < 0.18 * count)
+        near = both(large, abs(gap) < 0.18 * count)
         return select(near, _deviance_near, _deviance_far, count, mean, gap)
     return _deviance_far(count, mean, gap)
 
@@ -125,6 +126,8 @@ def small_rising_excess(b: Real, a: Real) -> Real:
 
 def log_beta(a: Real, b: Real) -> Real:
     """log(Gamma(a) Gamma(b) / Gamma(a + b)) for positive a and b."""
+    if type(a) is float and type(b) is float and a + b < 8 and a > TINY and b > TINY:
+        return math.log(math.gamma(a) / math.gamma(a + b) * math.gamma(b))
     return select(a + b < 8, _log_beta_small, _log_beta_large, a, b)
 
 
