@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distributions._numeric.blocks import holds_everywhere
 from distributions._numeric.elementary import INF, Mask, Real, rint
 
 INTEGER_FUZZ = 1e-7  # a count this near to a whole number is that number, as in R
@@ -38,6 +39,12 @@ class Domain:
                 return inside & (abs(value - np.rint(value)) <= INTEGER_FUZZ)
         inside = self.least <= value <= self.most
         return inside and (not self.whole or abs(value - rint(value)) <= INTEGER_FUZZ)
+
+    def contains_all(self, value: Real) -> bool:
+        """Whether every value does, without forming an array of their size."""
+        if self.whole or type(value) is not np.ndarray or not value.size:
+            return holds_everywhere(self.contains, value)
+        return self.least <= float(value.min()) and float(value.max()) <= self.most
 
     def __repr__(self) -> str:
         kind = "a whole number" if self.whole else "a number"

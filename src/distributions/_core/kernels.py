@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from distributions._core.parameters import Parameterised
-from distributions._core.streams import open_uniform
+from distributions._core.streams import uniforms
 from distributions._numeric.elementary import (
     HUGE,
     INF,
@@ -64,7 +64,7 @@ class Kernels(Parameterised):
 
     def _draw(self, rng: np.random.Generator, n: int, *args: Real) -> Real:
         """n draws; array parameters have length n. Point masses do reach this kernel."""
-        return self._guarded_quantile(OneTail(open_uniform(rng, n)), *args)
+        return self._guarded_quantile(OneTail(uniforms(rng, n)), *args)
 
     # The guard. These take any x, NaN and infinities included, and p in [0, 1] or NaN.
 

@@ -305,8 +305,7 @@ class Law(Kernels):
             if 0 < n <= BLOCK:
                 try:
                     draws = self._draw(rng, n, *args)
-                    if type(draws) is np.ndarray:
-                        return draws
+                    return draws if type(draws) is np.ndarray else np.array([draws] * n)
                 except (ZeroDivisionError, OverflowError):
                     pass  # floats raise where arrays do not; the general route absorbs that
         kernel = self._bound(lambda place, *args: self._draw(rng, place.size, *args))

@@ -46,7 +46,7 @@ class Parameterised:
         shapes = {name: value.shape for name, value in values.items() if type(value) is not float}
         if shapes:
             self._shape = common_shape(**shapes)
-        within = all(holds_everywhere(self.domains[k].contains, v) for k, v in values.items())
+        within = all(self.domains[name].contains_all(value) for name, value in values.items())
         if not within or (self.constraints and not holds_everywhere(self._obeys, *values.values())):
             for holds, complaint in self._rules():
                 if not np.all(holds):

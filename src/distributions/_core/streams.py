@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from distributions._numeric.elementary import Real, maximum
+
 if TYPE_CHECKING:
     Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
 else:
@@ -43,7 +45,17 @@ def _seeded(seed: Seed) -> np.random.Generator:
         raise type(error)(f"{wanted}, got {seed!r}") from None
 
 
+def uniforms(rng: np.random.Generator, n: int) -> Real:
+    """n draws in (0, 1), or a float if n is 1, which kernels work on faster."""
+    return maximum(rng.random() if n == 1 else rng.random(n), 2.0**-54)
+
+
+def exponentials(rng: np.random.Generator, n: int) -> Real:
+    """n standard exponential draws, or a float if n is 1."""
+    return rng.standard_exponential(None if n == 1 else n)
+
+
 def open_uniform(rng: np.random.Generator, n: int) -> np.ndarray:
-    """Uniform draws that are never 0 or 1, for inversion."""
+    """Uniform draws that are never 0 or 1, as an array."""
     u = rng.random(n)
-    return u.clip(2.0**-54, 1.0, u)
+    return np.maximum(u, 2.0**-54, out=u)

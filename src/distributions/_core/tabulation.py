@@ -68,7 +68,7 @@ def _quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) 
     def sample(odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         nonlocal axis
         points = blockwise(quantile, odds, *args)
-        inside = points[(points > low) & (points < high)]
+        inside = np.sort(points[(points > low) & (points < high)])
         if inside.size:
             axis = axis.centred(float(inside[inside.size // 2]))
         return odds, axis.forward(points)

@@ -18,7 +18,7 @@ class _Rule(NamedTuple):
 
     points: np.ndarray  # the nodes, then the centre and the left edge
     to_chebyshev: np.ndarray
-    to_powers: np.ndarray
+    to_powers: np.ndarray  # from the Chebyshev series, highest power first
     to_slopes: np.ndarray  # at every point
     to_checks: np.ndarray  # at the centre and both edges
 
@@ -33,12 +33,13 @@ def _rule(terms: int) -> _Rule:
     to_powers = np.zeros((terms, terms))
     for k in range(terms):
         to_powers[k, : k + 1] = chebyshev.cheb2poly(identity[k]) * 2.0 ** np.arange(k + 1)
+    to_chebyshev = np.linalg.inv(chebyshev.chebvander(nodes, terms - 1))
     return _Rule(
-        points / 2,
-        np.linalg.inv(chebyshev.chebvander(nodes, terms - 1)).T,
-        to_powers,
-        2 * chebyshev.chebval(points, chebyshev.chebder(identity)),
-        chebyshev.chebvander([0.0, -1.0, 1.0], terms - 1).T,
+        points[:, None] / 2,
+        to_chebyshev,
+        to_powers.T[::-1].copy(),
+        2 * chebyshev.chebval(points, chebyshev.chebder(identity)).T @ to_chebyshev,
+        chebyshev.chebvander([0.0, -1.0, 1.0], terms - 1),
     )
 
 
@@ -59,39 +60,36 @@ class Table:
         first, last = round(low * self._density), round(high * self._density)
         self._origin = first - 1.0
         rule = _rule(terms)
-        centres = float(first) + np.arange(last - first + 1.0)
-        wanted = np.append(centres[:, None] + rule.points, centres[-1] + 0.5) / self._density
+        # A column for each cell, and one more whose left edge closes the last.
+        centres = float(first) + np.arange(last - first + 2.0)
+        wanted = ((centres + rule.points) / self._density).ravel()
         actual, values = sample(wanted)
-        shifts = (wanted - actual) * self._density
-        grid = values[:-1].reshape(-1, terms + 2)
-        slopes = (grid[:, :terms] - grid[:, terms, None]) @ rule.to_chebyshev @ rule.to_slopes
-        grid += slopes * shifts[:-1].reshape(grid.shape)
-        rises = grid - grid[:, terms, None]
-        series = rises[:, :terms] @ rule.to_chebyshev
-        right = np.append(grid[1:, -1], values[-1]) - grid[:, terms]
-        errors = series @ rule.to_checks
-        errors[:, 1] -= rises[:, -1]
-        errors[:, 2] -= right
-        allowed = tolerance(
-            centres / self._density, grid[:, terms], abs(slopes[:, terms]) * self._density
-        )
-        centre, left_edge, right_edge = errors.T
-        worst = np.maximum(abs(centre), np.maximum(abs(left_edge), abs(right_edge)))
-        coefficients = np.full((centres.size + 2, terms), np.nan)
-        coefficients[1:-1] = series @ rule.to_powers
-        coefficients[1:-1, 0] = np.where(worst <= allowed, grid[:, terms], np.nan)
-        self._groups = [
-            coefficients[:, k : k + GROUP][:, ::-1].copy() for k in range(terms - GROUP, -1, -GROUP)
-        ]
+        grid = values.reshape(terms + 2, -1)
+        if actual is not wanted:
+            slopes = rule.to_slopes @ (grid[:terms] - grid[terms])
+            grid += slopes * ((wanted - actual) * self._density).reshape(grid.shape)
+        middle, left, right = grid[terms, :-1], grid[-1, :-1], grid[-1, 1:]
+        # Going through the Chebyshev series keeps rounding out of the high powers.
+        series = rule.to_chebyshev @ (grid[:terms, :-1] - middle)
+        errors = rule.to_checks @ series
+        errors[1] -= left - middle
+        errors[2] -= right - middle
+        coefficients = rule.to_powers @ series
+        slope = abs(coefficients[-2]) * self._density
+        certified = abs(errors).max(0) <= tolerance(centres[:-1] / self._density, middle, slope)
+        coefficients[-1] = np.where(certified, middle, np.nan)
+        self._groups = np.empty((terms // GROUP, centres.size + 1, GROUP))
+        self._groups[:, 0] = self._groups[:, -1] = np.nan
+        self._groups[:, 1:-1] = coefficients.reshape(-1, GROUP, middle.size).transpose(0, 2, 1)
 
-    def __call__(self, t: np.ndarray) -> np.ndarray:
+    def __call__(self, t: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         position = t * self._density
         cell = np.rint(position)
         position -= cell
         cell -= self._origin
         index = cell.astype(np.intp)  # whatever is out of range is clipped to a row of NaN
         columns = (c for group in self._groups for c in group.take(index, 0, mode="clip").T)
-        total = np.multiply(next(columns), position, cell)
+        total = np.multiply(next(columns), position, cell if out is None else out)
         total += next(columns)
         for column in columns:
             total *= position

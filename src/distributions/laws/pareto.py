@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
@@ -11,7 +12,7 @@ from distributions._core.domains import (
 )
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
-from distributions._core.streams import Seed
+from distributions._core.streams import Seed, exponentials
 from distributions._numeric.elementary import (
     INF,
     NAN,
@@ -76,6 +77,9 @@ class Pareto(ClosedFormLaw):
 
     def _quantile(self, p: Tails, shape: Real, xmin: Real) -> Real:
         return scaled_exp(xmin, p.log_upper / -shape)
+
+    def _draw(self, rng: np.random.Generator, n: int, shape: Real, xmin: Real) -> Real:
+        return scaled_exp(xmin, exponentials(rng, n) / shape)
 
     def _mean(self, shape: Real, xmin: Real) -> Real:
         return where(shape > 1, xmin * shape / (shape - 1.0), INF)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,7 +16,7 @@ from distributions._core.domains import (
 from distributions._core.inputs import Size
 from distributions._core.law import Law
 from distributions._core.lenient import lenient
-from distributions._core.streams import Seed
+from distributions._core.streams import Seed, exponentials, uniforms
 from distributions._numeric.axes import Line
 from distributions._numeric.elementary import (
     INF,
@@ -24,6 +26,7 @@ from distributions._numeric.elementary import (
     Real,
     anywhere,
     copysign,
+    cos,
     exp,
     expm1,
     log,
@@ -47,7 +50,6 @@ from distributions.special.stirling import (
     log_beta,
     log_rising_excess,
 )
-from distributions.special.variates import gamma_variates, log_gamma_variates
 
 
 class StudentT(ContinuousLaw):
@@ -87,7 +89,11 @@ class StudentT(ContinuousLaw):
         return loc + scale * copysign(sqrt(df * _square_guess(abs(odds), df)), odds)
 
     def _draw(self, rng: np.random.Generator, n: int, df: Real, loc: Real, scale: Real) -> Real:
-        return loc + scale * rng.standard_normal(n) * inverse_root_mean_squares(rng, n, df)
+        """Bailey (1994): a coordinate of the bivariate t, whose radius has a closed form."""
+        df = minimum(df, 1e300)
+        growth = exponentials(rng, n) / df
+        radius = exp(growth) * sqrt(-df * expm1(-2.0 * growth))
+        return loc + scale * radius * cos(math.pi * uniforms(rng, n))
 
     def _mean(self, df: Real, loc: Real, scale: Real) -> Real:
         return where(df > 1, loc, NAN)
@@ -155,14 +161,6 @@ def _square_guess(odds: Real, df: Real) -> Real:
     log_integral = (LOG_2 + log_beta(half, 0.5)) - odds - log1p(exp(-odds))
     stretched = expm1((z * z + 1e-200) / (df * df / (df + 0.5)))
     return minimum(stretched, 1.0 / power_law_odds(log_integral, half, 0.5))
-
-
-def inverse_root_mean_squares(rng: np.random.Generator, n: int, df: Real) -> np.ndarray:
-    """Draws of 1 / sqrt(V / df), with V chi-squared on df."""
-    half = minimum(0.5 * df, 1e300)
-    if anywhere(half < 0.1):  # V may underflow where its root does not
-        return np.exp(0.5 * (log(half) - log_gamma_variates(rng, n, half)))
-    return np.sqrt(half / gamma_variates(rng, n, half))
 
 
 def _law(df: ArrayLike, ncp: ArrayLike | None) -> Law:

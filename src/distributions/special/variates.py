@@ -11,6 +11,7 @@ from distributions._numeric.elementary import (
     everywhere,
     log,
     log1p,
+    minimum,
     negate,
     sqrt,
     where,
@@ -30,6 +31,14 @@ def log_gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> np.ndar
     """Logs of gamma draws, which stay finite where the draws of a small shape underflow."""
     draws, log_boost = _boosted(rng, n, shape)
     return np.log(draws) if log_boost is None else np.log(draws) + log_boost
+
+
+def inverse_root_mean_squares(rng: np.random.Generator, n: int, df: Real) -> np.ndarray:
+    """Draws of 1 / sqrt(V / df), with V chi-squared on df."""
+    half = minimum(0.5 * df, 1e300)
+    if anywhere(half < 0.1):  # V may underflow where its root does not
+        return np.exp(0.5 * (log(half) - log_gamma_variates(rng, n, half)))
+    return np.sqrt(half / gamma_variates(rng, n, half))
 
 
 def _boosted(rng: np.random.Generator, n: int, shape: Real) -> tuple[np.ndarray, Real]:
@@ -63,9 +72,12 @@ def _one_draw(rng: np.random.Generator, shape: float) -> float:
 def _propose(z: Real, u: Real, shape: Real) -> tuple[Real, Mask]:
     """A candidate and whether to keep it. The log is cheap enough to need no squeeze."""
     d = shape - 1 / 3
-    w = z * (1.0 / (3.0 * sqrt(d)))
-    growth = w * (3.0 + w * (3.0 + w))  # (1 + w)^3 - 1, with its digits kept for a huge shape
-    log_ratio = 0.5 * z * z + d * (3.0 * log1p(w) - growth)
+    w = z / sqrt(9.0 * d)
+    growth = ((w + 3.0) * w + 3.0) * w  # (1 + w)^3 - 1, with its digits kept for a huge shape
+    log_ratio = 3.0 * log1p(w)
+    log_ratio -= growth
+    log_ratio *= d
+    log_ratio += 0.5 * z * z
     # Past 1e24 every candidate is right to rounding, and the ratio is noise. NaN and inf pass too.
     keep = log(u) < log_ratio
     return d + d * growth, keep if everywhere(d < 1e24) else keep | negate(d < 1e24)
