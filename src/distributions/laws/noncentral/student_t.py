@@ -32,9 +32,10 @@ from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.far_side import far_side_log_density, far_side_tail
 from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
 from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, add_scaled, past_edge
-from distributions.laws.student_t import StudentT, inverse_root_mean_squares
+from distributions.laws.student_t import StudentT
 from distributions.special.normal import normal_quantile, normal_tails
 from distributions.special.stirling import deviance, log_rising_excess
+from distributions.special.variates import inverse_root_mean_squares
 
 _STUDENT = StudentT(1.0)
 _NARROW_DF = 60.0  # above this, the closed forms of the central moments cancel
