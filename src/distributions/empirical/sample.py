@@ -13,10 +13,14 @@ def as_column(given: Any, name: str) -> np.ndarray:
 
     One number, or a table of one column, is a column too. Masked entries become NaN.
     """
-    column = np.asarray(as_real(given, name), float)
-    if column.ndim > 1 and column.shape[1:] != (1,):
-        raise ValueError(f"{name} must be one column of numbers, got shape {column.shape}")
-    return column.reshape(-1)
+    return one_column(np.asarray(as_real(given, name), float), name)
+
+
+def one_column(array: np.ndarray, name: str) -> np.ndarray:
+    """The array as a vector, unless it has several columns."""
+    if array.ndim > 1 and array.shape[1:] != (1,):
+        raise ValueError(f"{name} must be one column of values, got shape {array.shape}")
+    return array.reshape(-1)
 
 
 def as_sample(x: Any, name: str = "x", *, na_rm: bool = False, at_least: int = 1) -> np.ndarray:
@@ -65,6 +69,16 @@ def as_weights(given: Any, rows: int, keep: np.ndarray | None = None) -> np.ndar
         found = f"{wrong.size} of {rows} are not, the first being {wrong[0]:g}"
         raise ValueError(f"weights must be finite and at least 0: {found}")
     return weights
+
+
+def in_order(
+    values: np.ndarray, weights: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Copies of a sample and its weights, with the values rising."""
+    if weights is None:
+        return np.sort(values), None
+    order = values.argsort()
+    return values[order], weights[order]
 
 
 def counted(count: int, noun: str) -> str:
