@@ -44,6 +44,7 @@ class Estimate(NamedTuple):
     correlation: Any = None  # a matrix; None if the estimates are uncorrelated
     at_boundary: tuple[str, ...] = ()
     at_edge: tuple[str, ...] = ()  # those of them that are an end of the support, set by the data
+    selected: tuple[str, ...] = ()  # chosen by a rule that gives no error, as fit_tail's xmin
     j_test: JTest | None = None
 
     @classmethod

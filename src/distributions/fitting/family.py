@@ -15,7 +15,7 @@ from distributions._core.inputs import as_real
 from distributions._core.law import Law
 from distributions._numeric.elementary import INF, log
 from distributions.empirical.sample import counted
-from distributions.fitting.observations import Observations, outside
+from distributions.fitting.observations import DataError, Observations, outside
 from distributions.fitting.space import Space
 from distributions.fitting.traits import Traits, built_in_name, traits_of
 
@@ -43,6 +43,20 @@ class Family:
         if not domain.contains(value):
             raise ParameterError(f"{self.name}: {name} must be {domain}, got {value!r}")
         return float(round(value)) if domain.whole else value
+
+    def checked_start(self, start: Mapping[str, Any]) -> dict[str, float]:
+        """The user's starting values, each of which must be inside its domain."""
+        domains, checked = self.domains(), {}
+        for name, given in start.items():
+            value, domain = as_real(given, f"the start for {name}"), domains[name]
+            if type(value) is not float or not (domain.whole or domain.low < value < domain.high):
+                wanted = f"one number strictly between {domain.low:g} and {domain.high:g}"
+                raise ValueError(f"the start for {name} must be {wanted}, got {given!r}")
+            checked[name] = value
+        return checked
+
+    def is_discrete(self) -> bool:
+        return self.law.discrete
 
     def member(self, params: Mapping[str, Any]) -> Any:
         """The law with these values of the free parameters."""
@@ -96,10 +110,9 @@ class Family:
     def _reject_constant(self, value: float, count: int) -> None:
         """One free parameter may still be determined, as a Poisson's mean is."""
         if len(self.free) > 1 or (
-            value == 0 and self.traits.support.low == 0 and not self.law.discrete
+            value == 0 and self.traits.support.low == 0 and not self.is_discrete()
         ):
-            raise ValueError(
-                f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
+            raise DataError(f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
                 f"determine {' and '.join(self.free)} of {self.name}"
             )
 

@@ -2,47 +2,87 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
+from numpy.typing import ArrayLike
 
 from distributions.fitting.family import Family
+from distributions.fitting.gmm import Conditions, GeneralisedMoments
 from distributions.fitting.mle import MaximumLikelihood
-from distributions.fitting.observations import Observations
-from distributions.fitting.replicator import Estimator, Experiment
-from distributions.fitting.result import FitResult
+from distributions.fitting.moments import MethodOfMoments
+from distributions.fitting.observations import Intervals, Observations
+from distributions.fitting.replicator import Estimator
+from distributions.fitting.result import FitResult, fitted
+from distributions.fitting.summaries import QuantileMatching, Summary, SummaryMatching
+
+# Each method's estimator, and the options that belong to it.
+_METHODS: dict[str, tuple[Any, tuple[str, ...]]] = {
+    "mle": (MaximumLikelihood, ()),
+    "moments": (MethodOfMoments, ()),
+    "quantiles": (QuantileMatching, ("probs",)),
+    "summaries": (SummaryMatching, ("summaries",)),
+    "gmm": (GeneralisedMoments, ("moments", "weighting")),
+}
 
 
 def fit(
-    law: Any,
-    x: Any,
+    law: type,
+    x: ArrayLike | Intervals,
     method: str = "mle",
     *,
-    weights: Any = None,
-    truncated: Any = None,
+    weights: ArrayLike | None = None,
+    truncated: tuple[float, float] | None = None,
     start: Mapping[str, float] | None = None,
     na_rm: bool = False,
+    probs: ArrayLike | None = None,
+    summaries: Sequence[Summary] | None = None,
+    moments: int | Conditions | None = None,
+    weighting: str | None = None,
     **fixed: Any,
 ) -> FitResult:
-    """Fit a law to data."""
+    """Estimate the parameters of a class of law from x. One given by name is held fixed.
+
+    x is a column of numbers, or `Intervals` for censored or binned data. `weights` are
+    frequencies. `truncated=(lower, upper)` says that only values within those bounds, inclusive,
+    could be seen. `start` is never needed, but may give starting values by name.
+
+    `method` is one of:
+
+    - "mle": maximum likelihood.
+    - "moments": match the mean, the variance (divisor n - 1), and so on.
+    - "quantiles": match the quantiles at `probs`.
+    - "summaries": match `summaries`, pairs of (function of the data, function of a law).
+    - "gmm": match more `moments` than there are parameters. That is a count of powers of x, or a
+      function of (x, law) that gives conditions with mean zero. `weighting` is "two-step",
+      "iterated" or "identity".
+
+    Raises `ConvergenceError` if there is no estimate, and `ValueError` for unsuitable data.
+
+    >>> from distributions import Pareto
+    >>> result = fit(Pareto, [1, 1.1, 1.2, 1.3, 1.5], xmin=1)
+    >>> result.params, result.se
+    ({'exponent': 6.288425}, {'exponent': 2.365056})
+    """
     family = Family(law, fixed, start or ())
-    return run(
-        MaximumLikelihood(family, start or {}), Observations.checked(x, weights, truncated, na_rm)
-    )
+    begin = family.checked_start(start) if start else {}
+    estimator: Estimator
+    if method == "mle" and probs is summaries is moments is weighting is None:
+        estimator = MaximumLikelihood(family, begin)
+    else:
+        options = {"probs": probs, "summaries": summaries, "moments": moments, "weighting": weighting}
+        estimator = _estimator(method, family, begin, options)
+    return fitted(estimator, Observations.checked(x, weights, truncated, na_rm))
 
 
-@np.errstate(all="ignore")
-def run(estimator: Estimator, data: Observations) -> FitResult:
-    family = estimator.family
-    family.require_support(data)
-    estimate = estimator(data)
-    return FitResult(
-        family.member(estimate.params),
-        estimate,
-        n=data.n,
-        method=estimator.method,
-        fixed=family.fixed,
-        name=family.name,
-        experiment=Experiment(estimator, data),
-    )
+def _estimator(
+    method: str, family: Family, start: Mapping[str, float], options: Mapping[str, Any]
+) -> Estimator:
+    if method not in _METHODS:
+        raise ValueError(f"method must be one of {', '.join(map(repr, _METHODS))}, got {method!r}")
+    kind, own = _METHODS[method]
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - own:
+        owner = next(other for other, (_, names) in _METHODS.items() if name in names)
+        raise TypeError(f"{name} is an option of method={owner!r}, not of {method!r}")
+    return kind(family, start, **given)

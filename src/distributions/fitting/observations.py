@@ -13,6 +13,10 @@ from distributions.empirical.sample import as_column, as_weighted_sample, as_wei
 from distributions.fitting.sample import Sample
 
 
+class DataError(ValueError):
+    """The values, well formed as they are, cannot be fitted by this family."""
+
+
 class Intervals:
     """Observations known only to lie in (left, right]: censored or binned data.
 
@@ -167,7 +171,7 @@ def outside(values: np.ndarray, wrong: np.ndarray, place: str, advice: str = "")
         listed = ": " + ", ".join(f"{value:.10g}" for value in distinct[:5])
         listed += ", ..." * (distinct.size > 5)
     message = f"x holds {found} (of {values.size}) outside {place}{listed}"
-    return ValueError(f"{message}. {advice}" if advice else message)
+    return DataError(f"{message}. {advice}" if advice else message)
 
 
 def _as_bounds(truncated: Any) -> tuple[float, float] | None:

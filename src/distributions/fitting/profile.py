@@ -72,13 +72,19 @@ class Likelihood:
         return -found.fun, space.params(origin + found.x * unit)
 
 
+def critical_value(estimate: Estimate, name: str, level: float) -> float:
+    """For twice the log ratio. At an edge of the support that is exponential, so it has 2 df."""
+    return ChiSquared(2 if name in estimate.at_edge else 1).ppf(level)
+
+
 @np.errstate(all="ignore")
 def profile_interval(
     likelihood: Likelihood, estimate: Estimate, name: str, level: float
 ) -> tuple[float, float]:
     """The values of one parameter that a likelihood-ratio test would not reject."""
-    # At an edge of the support, twice the log ratio is exponential: chi-squared on 2 df.
-    limit = math.sqrt(ChiSquared(2 if name in estimate.at_edge else 1).ppf(level))
+    if name in estimate.selected:
+        return math.nan, math.nan
+    limit = math.sqrt(critical_value(estimate, name, level))
     low, high = (_Side(likelihood, estimate, name, limit).end(way) for way in (-1, 1))
     return low, high
 

@@ -108,6 +108,14 @@ class Replicator:
         self.n, self.params = round(data.n), dict(params)
         self.law = self.observed_law(params)
 
+    @property
+    def is_vectorised(self) -> bool:
+        """Whether `refit` takes all the rows at once, rather than one after another."""
+        if self._cells is not None or self._truncated is not None:
+            return False
+        with np.errstate(all="ignore"):
+            return self._estimator.many(Sample(np.array([[1.0], [2.0]]))) is not None
+
     def simulate(self, count: int, rng: Seed = None) -> np.ndarray:
         """`count` samples, one to a row, before any censoring."""
         require_memory(8 * count * self.n, f"{count} samples of {self.n} values")

@@ -11,8 +11,8 @@ import numpy as np
 from distributions.fitting.estimate import Estimate, JTest
 from distributions.fitting.likelihood import LogLikelihood
 from distributions.fitting.observations import Observations
-from distributions.fitting.profile import Likelihood, profile_interval
-from distributions.fitting.replicator import Experiment, Replicator, observed
+from distributions.fitting.profile import Likelihood, critical_value, profile_interval
+from distributions.fitting.replicator import Estimator, Experiment, Replicator, observed
 from distributions.fitting.tables import aligned, beside_error
 from distributions.laws.normal import Normal
 
@@ -63,10 +63,12 @@ class FitResult:
         likelihood: Likelihood | None = None,
         name: str | None = None,
         notes: Sequence[str] = (),
+        details: Mapping[str, float] | None = None,
         experiment: Experiment | None = None,
     ) -> None:
         self.law, self.n, self.method, self.fixed = law, n, method, dict(fixed or {})
         self.name, self.notes = name or type(law).__name__, tuple(notes)
+        self.details = details or {}
         self._estimate, self._likelihood, self._experiment = estimate, likelihood, experiment
 
     @property
@@ -146,8 +148,7 @@ class FitResult:
         >>> fit(Exponential, [1, 2, 3, 5, 20]).confint(0.95)
         {'rate': (0.0578, 0.3467)}
         """
-        if not 0 < level < 1:
-            raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
+        require_level(level)
         names = self._chosen(params)
         if method not in (None, "profile", "wald"):
             raise ValueError(f'method must be "profile" or "wald", got {method!r}')
@@ -169,12 +170,41 @@ class FitResult:
         likelihood = self._profiled()
         if likelihood is None:
             raise ValueError("only a likelihood fit has a profile")
-        for name in self._chosen(held):
-            domain = likelihood.problem.space.domains[name]
-            if not domain.contains(float(held[name])):
-                raise ValueError(f"{name} must be {domain}, got {held[name]!r}")
-        values = {name: float(value) for name, value in held.items()}
-        return float(likelihood.profile(values, self.params, self._estimate)[0])
+        values = {name: float(held[name]) for name in self._chosen(held)}
+        domains = likelihood.problem.space.domains
+        for name, value in values.items():
+            if name not in domains or math.isnan(value):
+                raise ValueError(f"the likelihood has no profile at {name} = {value}")
+            if not domains[name].contains(value):
+                return -math.inf
+        with np.errstate(all="ignore"):
+            return float(likelihood.profile(values, self.params, self._estimate)[0])
+
+    def covers(self, level: float = 0.95, /, **values: float) -> bool:
+        """Whether `confint(level)` would hold each of these values. It is much quicker to ask.
+
+        >>> from distributions import Gamma, fit
+        >>> fit(Gamma, [1, 2, 3, 5, 20]).covers(shape=1)
+        True
+        """
+        require_level(level)
+        if self._profiled() is None:
+            intervals = self.confint(level, values)
+            return all(intervals[k][0] <= value <= intervals[k][1] for k, value in values.items())
+        falls = {k: 2 * (self.loglik - self.profile(**{k: value})) for k, value in values.items()}
+        return all(fall <= critical_value(self._estimate, k, level) for k, fall in falls.items())
+
+    def refit(self, x: Any, weights: Any = None) -> FitResult:
+        """The same family, method, fixed parameters and truncation, on other data.
+
+        >>> from distributions import Normal, fit
+        >>> fit(Normal, [1, 2, 6], sd=2).refit([3, 5]).law
+        Normal(mean=4.0, sd=2.0)
+        """
+        if self._experiment is None or self._estimate.selected:
+            raise ValueError(f"this fit cannot be repeated: {self.irreproducible}")
+        data = Observations.checked(x, weights, self._experiment.data.truncated, False)
+        return fitted(self._experiment.estimator, data)
 
     def _profiled(self) -> Likelihood | None:
         return self._experiment.likelihood if self._experiment else self._likelihood
@@ -211,7 +241,8 @@ class FitResult:
         count = f"{self.n:,.10g} observation{'' if self.n == 1 else 's'}"
         rows = [("", "estimate", "std. error")]
         for (name, value), se in zip(self.params.items(), self._estimate.se):
-            error = "at boundary" if name in self.at_boundary else f"{se:.4g}"
+            error = "selected" if name in self._estimate.selected else f"{se:.4g}"
+            error = "at boundary" if name in self.at_boundary else error
             rows.append((name, beside_error(value, se), error))
         for name, value in self.fixed.items():
             rows.append((name, f"{value:.6g}" if isinstance(value, float) else "", "fixed"))
@@ -240,3 +271,25 @@ class FitResult:
                 "where a standard error has no meaning."
             )
         return [*lines, *self.notes]
+
+
+def require_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
+
+
+@np.errstate(all="ignore")
+def fitted(estimator: Estimator, data: Observations) -> FitResult:
+    """The result of one estimator on checked data."""
+    family = estimator.family
+    family.require_support(data)
+    estimate = estimator(data)
+    return FitResult(
+        family.member(estimate.params),
+        estimate,
+        n=data.n,
+        method=estimator.method,
+        fixed=family.fixed,
+        name=family.name,
+        experiment=Experiment(estimator, data),
+    )
