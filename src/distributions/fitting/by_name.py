@@ -67,7 +67,9 @@ def fitdistr(
         law, fixed = _class_of(law, start or {}, fixed)
     if isinstance(law, type):
         if lower or upper:
-            raise TypeError(f"lower and upper are for a density function; {law.__name__} has its own")
+            raise TypeError(
+                f"lower and upper are for a density function; {law.__name__} has its own"
+            )
         return fit(law, x, start=start, **fixed)
     weights, na_rm = fixed.pop("weights", None), fixed.pop("na_rm", False)
     if isinstance(x, Intervals) or "truncated" in fixed or fixed.pop("method", "mle") != "mle":

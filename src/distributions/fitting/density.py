@@ -104,7 +104,9 @@ class DensityLikelihood:
         values = data.exact.values
         logs = np.asarray(self.family.member(self.start).pdf(values, log=True), float)
         if logs.shape != values.shape:
-            raise ValueError(f"densfun must give one density for each value, got shape {logs.shape}")
+            raise ValueError(
+                f"densfun must give one density for each value, got shape {logs.shape}"
+            )
         if not np.isfinite(logs).all():
             place = f"the range where {self.family.name} is positive and finite at {self.start}"
             advice = "Give other starting values, or a log argument if the density underflows."
@@ -128,6 +130,11 @@ class _DensityTotal:
         try:
             with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
                 logs = self.family.member(params).pdf(self.sample.values, log=True)
-            return float(np.average(np.asarray(logs).astype(float, casting="same_kind"), weights=self.sample.weights) * self.sample.n)
+            return float(
+                np.average(
+                    np.asarray(logs).astype(float, casting="same_kind"), weights=self.sample.weights
+                )
+                * self.sample.n
+            )
         except (ArithmeticError, ValueError, TypeError, AssertionError):
             return -INF

@@ -36,7 +36,9 @@ class Matching:
         if data.censored is not None:
             raise ValueError(f'censored or binned data need method="mle", not {self.method!r}')
         if data.n < 2:
-            raise ValueError(f"method={self.method!r} needs at least 2 observations, got {data.n:g}")
+            raise ValueError(
+                f"method={self.method!r} needs at least 2 observations, got {data.n:g}"
+            )
         return self._estimate(data)
 
     def _estimate(self, data: Observations) -> Estimate:
@@ -144,7 +146,9 @@ class Distance:
         if independent_rows(whiten @ slopes)[len(names) - 1 :] == []:
             raise ConvergenceError(f"these summaries do not determine all of {', '.join(names)}")
         response = _pseudo_inverse(whiten @ slopes) @ whiten
-        return Estimate.from_covariance(params, response @ cov @ response.T, None, at_boundary, steps)
+        return Estimate.from_covariance(
+            params, response @ cov @ response.T, None, at_boundary, steps
+        )
 
     def solve(self, cov: np.ndarray, starts: Sequence[Params], what: str) -> Estimate:
         """Close the gaps if they are as many as the parameters; else weight them by `cov`."""
@@ -176,7 +180,8 @@ def whitener(cov: np.ndarray, what: str) -> np.ndarray:
     scaling = standardiser(cov)
     variances, axes = np.linalg.eigh(np.nan_to_num(scaling @ cov @ scaling))
     if not variances[0] > 1e-12:
-        raise DataError(f"{what} are linearly dependent in these data, so they cannot be weighted by their "
+        raise DataError(
+            f"{what} are linearly dependent in these data, so they cannot be weighted by their "
             "covariance; use fewer"
         )
     return (axes / np.sqrt(variances)).T @ scaling

@@ -112,7 +112,8 @@ class Family:
         if len(self.free) > 1 or (
             value == 0 and self.traits.support.low == 0 and not self.is_discrete()
         ):
-            raise DataError(f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
+            raise DataError(
+                f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
                 f"determine {' and '.join(self.free)} of {self.name}"
             )
 

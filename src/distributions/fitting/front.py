@@ -70,7 +70,12 @@ def fit(
     if method == "mle" and probs is summaries is moments is weighting is None:
         estimator = MaximumLikelihood(family, begin)
     else:
-        options = {"probs": probs, "summaries": summaries, "moments": moments, "weighting": weighting}
+        options = {
+            "probs": probs,
+            "summaries": summaries,
+            "moments": moments,
+            "weighting": weighting,
+        }
         estimator = _estimator(method, family, begin, options)
     return fitted(estimator, Observations.checked(x, weights, truncated, na_rm))
 

@@ -119,7 +119,9 @@ class GeneralisedMoments(MomentMatching):
             distance.problem(np.eye(1))._replace(function=length), sample, self.start
         )
         if not hints:
-            raise ValueError("moments(x, law) is not finite for any law that was tried; give start=")
+            raise ValueError(
+                "moments(x, law) is not finite for any law that was tried; give start="
+            )
         cov = covariance(hints[0])
         whiten = standardiser(cov)
         starts = distance.starts(whiten, hints, self.start)

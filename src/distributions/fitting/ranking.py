@@ -78,7 +78,9 @@ def compare(
         law, fixed = entry if isinstance(entry, tuple) else (entry, {})
         law = law_named(law) if isinstance(law, str) else law
         try:
-            fits.append(fit(law, x, "mle", weights=weights, truncated=truncated, na_rm=na_rm, **fixed))
+            fits.append(
+                fit(law, x, "mle", weights=weights, truncated=truncated, na_rm=na_rm, **fixed)
+            )
         except ConvergenceError as error:
             failed[_label(law.__name__, fixed)] = str(error)
     if not fits:
@@ -88,7 +90,10 @@ def compare(
 
 
 def _label(name: str, fixed: Mapping[str, Any]) -> str:
-    listed = ", ".join(f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}" for key, value in fixed.items())
+    listed = ", ".join(
+        f"{key}={value:g}" if isinstance(value, float) else f"{key}={value}"
+        for key, value in fixed.items()
+    )
     return f"{name}({listed})" if fixed else name
 
 
@@ -100,7 +105,9 @@ def _require_same_atoms(fits: Sequence[FitResult]) -> None:
         # An atom's mass may underflow, so its place is what counts.
         if law.discrete:
             return np.ones(values.size, bool)
-        return (law.mass(values) > 0) | (law._atom_at_low & (values == law.support()[0]) & (law.pdf(values, log=True) < -700))
+        return (law.mass(values) > 0) | (
+            law._atom_at_low & (values == law.support()[0]) & (law.pdf(values, log=True) < -700)
+        )
 
     first = atoms(fits[0].law)
     for other in fits[1:]:

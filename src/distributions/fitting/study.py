@@ -49,7 +49,21 @@ class EstimatorCheck(Sequence[StudyRow]):
         return len(self.rows)
 
     def __repr__(self) -> str:
-        lines = [["", "n", "truth", "bias", "+/-", "sd", "mean se", "rmse", "coverage", "boundary", "failed"]]
+        lines = [
+            [
+                "",
+                "n",
+                "truth",
+                "bias",
+                "+/-",
+                "sd",
+                "mean se",
+                "rmse",
+                "coverage",
+                "boundary",
+                "failed",
+            ]
+        ]
         for row in self.rows:
             figures = [f"{value:.4g}" for value in row[2:8]]
             counts = [f"{row.coverage:.3f}", str(row.at_boundary), str(row.failed)]
@@ -79,7 +93,9 @@ def check_estimator(
     (True, True)
     """
     if not isinstance(law, Law) or law.batch_shape:
-        raise TypeError(f"law must be one law with its parameters, such as Gamma(2), got {law!r:.60}")
+        raise TypeError(
+            f"law must be one law with its parameters, such as Gamma(2), got {law!r:.60}"
+        )
     (replicates,) = as_shape(replicates, "replicates")
     counts = as_shape(tuple(sizes) if isinstance(sizes, Iterable) else sizes, "sizes")
     if replicates < 2 or min(counts, default=0) < 2:
@@ -100,11 +116,13 @@ def check_estimator(
         table = np.array(records, float).reshape(-1, len(truth), 4)
         for (name, value), found in zip(truth.items(), table.transpose(1, 2, 0)):
             rows.append(_row(n, name, value, found, replicates))
-    title = f"{law!r} by {METHODS[method]}: {replicates} samples of each size, {level:.4g} intervals"
+    title = (
+        f"{law!r} by {METHODS[method]}: {replicates} samples of each size, {level:.4g} intervals"
+    )
     return EstimatorCheck(title, sorted(rows, key=lambda row: list(truth).index(row.parameter)))
 
 
-def _true(law: Law, name: str) -> float:
+def _true(law: Law, name: str) -> Any:
     if name not in law.domains:
         raise ValueError(f"{type(law).__name__} has no parameter {name!r}")
     return law.params[name] if name in law.params else getattr(law, name)

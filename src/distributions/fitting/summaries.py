@@ -57,7 +57,9 @@ class QuantileMatching(Matching):
         if sample.weights is None:
             quantiles = sorted_quantile(sample.values, probs)
         else:
-            quantiles = np.array([weighted_quantile(sample.values, sample.weights, p) for p in probs])
+            quantiles = np.array(
+                [weighted_quantile(sample.values, sample.weights, p) for p in probs]
+            )
         what = f"the quantiles of x at {_listed(probs)} ({_listed(quantiles)})"
         if np.unique(quantiles).size < len(self.family.free):
             raise DataError(f"{what} are tied, so they cannot determine the parameters")
