@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.limits import require_memory
-from distributions.empirical.quantiles import sorted_quantile, weighted_quantile
+from distributions.empirical.quantiles import quantiles_of, weighted_quantile
 from distributions.empirical.sample import as_sample
 from distributions.fitting.distance import Distance, Matching, standardiser
 from distributions.fitting.estimate import ConvergenceError, Estimate
@@ -55,7 +55,7 @@ class QuantileMatching(Matching):
         if self.family.law.discrete:
             return self._on_steps(data, sample, probs)
         if sample.weights is None:
-            quantiles = sorted_quantile(sample.values, probs)
+            quantiles = quantiles_of(sample.values, probs)
         else:
             quantiles = np.array(
                 [weighted_quantile(sample.values, sample.weights, p) for p in probs]
