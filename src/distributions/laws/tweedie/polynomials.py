@@ -1,0 +1,61 @@
+"""One power between 1 and 2, and few jumps: sums whose coefficients all the values share.
+
+The height is then a polynomial in count^(1 + shape), Wright's function. Expanding each
+incomplete gamma function (DLMF 8.7.1) makes the lower tail a polynomial in that and in
+x / scale, which one matrix product evaluates.
+"""
+
+import math
+
+import numpy as np
+
+from distributions._numeric.elementary import Mask, Real, exp, largest, log
+from distributions._numeric.series import Polynomial, powers
+from distributions.laws.tweedie.mixture import NEGLIGIBLE, height_term, reach_above
+from distributions.laws.tweedie.saddle import across_nodes
+
+MOST_EXPONENT = 150.0  # the sums reach exp of this, and their rounding errors grow with it
+
+
+def applies(count: Real, power: Real) -> Mask:
+    if type(power) is np.ndarray:
+        return False
+    most = MOST_EXPONENT * (power - 1.0)
+    return most >= 1 and count <= most
+
+
+def _terms(top: float, shape: float) -> np.ndarray:
+    """The terms of the height, from j = 1 on, when the count is `top`."""
+    length = math.ceil(reach_above(top, NEGLIGIBLE / (1.0 + shape)))
+    if length > 40:
+        factor, exponent = height_term(np.arange(1.0, length + 1.0), top, shape)
+        return factor * np.exp(exponent)
+    pairs = (height_term(float(j), top, shape) for j in range(1, length + 1))
+    return np.array([factor * math.exp(exponent) for factor, exponent in pairs])
+
+
+def log_height(count: Real, log_count: Real, power: float) -> Real:
+    sharpness, top = 1.0 / (power - 1.0), max(largest(count), 1.0)
+    terms = _terms(top, (2.0 - power) * sharpness)
+    log_variable = sharpness * (log_count - math.log(top))
+    total = Polynomial(terms.tolist())(exp(log_variable))
+    return log(total * exp(sharpness * (top - count))) + log_variable
+
+
+def lower_tail(count: Real, z: Real, rate: Real, power: float) -> Real:
+    """P(0 < Y <= x), where z = x / scale. It underflows to 0."""
+    sharpness, top, top_z = 1.0 / (power - 1.0), max(largest(count), 1.0), max(largest(z), 1e-3)
+    shape = (2.0 - power) * sharpness
+    terms = _terms(top, shape)
+    shapes = shape * np.arange(1.0, terms.size + 1.0)
+    matrix = top_z / (shapes[:, None] + np.arange(math.ceil(reach_above(top_z, NEGLIGIBLE)) + 1.0))
+    matrix[:, 0] = terms / shapes
+    np.multiply.accumulate(matrix, 1, out=matrix)
+
+    def double_sum(variable: Real, z: Real) -> np.ndarray:
+        rows = matrix @ powers(np.atleast_1d(z), matrix.shape[1])
+        return np.einsum("ij,ij->j", rows, powers(np.atleast_1d(variable), terms.size))
+
+    variable = (count / top) ** sharpness
+    total = across_nodes(double_sum, 8, variable, z / top_z)
+    return total * variable * exp(sharpness * top - rate - z)

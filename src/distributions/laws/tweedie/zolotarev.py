@@ -1,0 +1,151 @@
+"""Powers above 2, where the series cancels: Zolotarev's (1986) integral for the stable law.
+
+On the path of steepest descent, 1 + s = radius(angle) exp(i angle), the Laplace integrand is
+real, and its log falls by E = size (B(angle) - 1). Integrating by parts makes the height the
+mean of Im(s), and the tail the mean of arg(s), over a standard exponential E. Both have
+positive integrands. Below, index is the stable index and rest = 1 - index.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from distributions._numeric.elementary import (
+    Real,
+    clip,
+    cos,
+    exp,
+    expm1,
+    largest,
+    log,
+    log1p,
+    log1p_exp,
+    maximum,
+    minimum,
+    sin,
+    sqrt,
+    where,
+)
+from distributions._numeric.tails import SmallTail
+from distributions.laws.tweedie.saddle import Saddle, across_nodes
+
+_STEP = 0.2
+_TYPICAL_NODES = 80
+_ANCHOR = 2.0  # the log of the E at which the nodes are placed exactly
+_LEAST_LOG_GAP = -600.0  # nearer than this to pi, every integral is in proportion to the gap
+
+
+class Path(NamedTuple):
+    """Zolotarev's function and its parts, at an angle."""
+
+    level: Real  # rest * log(B)
+    slope: Real  # its derivative
+    log_radius: Real  # over the radius at the saddle point
+    sine: Real
+
+
+def path_at(angle: Real, gap: Real, index: Real, rest: Real) -> Path:
+    """The path at angle = pi - gap, with its digits kept as index or rest goes to 0."""
+    minor, major = minimum(index, rest), maximum(index, rest)
+    sine = sin(minimum(angle, gap))
+    cotangent = cos(angle) / sine
+    half = sin(0.5 * minor * angle)
+    minor_sine = 2.0 * half * sqrt(1.0 - half * half)
+    versine = 2.0 * half * half
+    # sin(k angle) / (k sin(angle)): less 1 for the major k, and its log for each k.
+    excess = (minor - versine - cotangent * minor_sine) / major
+    log_major, log_minor = log1p(excess), log(minor_sine / (minor * sine))
+    level = minor * log_minor + major * log_major
+    slope = minor * minor * (1.0 - versine) / minor_sine - minor * (1.0 + major) * cotangent
+    slope = slope + major * (minor_sine / sine) / ((1.0 + excess) * sine)
+    square, bend = angle * angle, (1.0 - minor * major) * angle * angle
+    series = minor * major * square * (0.5 + bend * (1 / 36 + bend / 405))
+    log_radius = where(index < rest, log_minor, log_major) / rest
+    return Path(where(angle < 0.02, series, level), slope, log_radius, sine)
+
+
+def indices(power: Real) -> tuple[Real, Real]:
+    """The stable index, and 1 minus it."""
+    return (power - 2.0) / (power - 1.0), 1.0 / (power - 1.0)
+
+
+@lru_cache(maxsize=64)
+def _rule(depth: int) -> tuple[np.ndarray, np.ndarray]:
+    """Values of log(E), and their spacing, which widens from this far below 0 downward."""
+    even = np.arange(6.0, -14.0 - depth, -_STEP)[:, None]
+    stretch = np.exp(-(even + (depth + 2.5)) / 5.0)
+    logs = even - 5.0 * stretch
+    wanted = (logs < 4.3) & (logs > -36.0 - depth)
+    return logs[wanted][:, None], (1.0 + stretch)[wanted][:, None]
+
+
+def _angles(odds: Real) -> tuple[Real, Real]:
+    """The angle whose (angle / pi)^2 has these odds, and its gap to pi."""
+    share = sqrt(odds / (1.0 + odds))
+    return math.pi * share, math.pi / ((1.0 + odds) * (1.0 + share))
+
+
+def _nodes(log_size: Real, power: Real, depth: int) -> tuple[np.ndarray, np.ndarray, Path]:
+    """Weights for a mean over E, with the angles and the path there.
+
+    exp(level) - 1 is nearly in proportion to the odds of `_angles`, which places the nodes.
+    The weights then use the true E, so the approximation costs no accuracy.
+    """
+    index, rest = indices(power)
+    anchor = expm1(rest * log1p_exp(_ANCHOR - log_size))
+    ratio = 0.3 / (index * rest)
+    for _ in range(4):
+        ratio = ratio * anchor / expm1(path_at(*_angles(ratio * anchor), index, rest).level)
+    logs, spacing = _rule(depth)
+    log_b = log1p_exp(logs - log_size)
+    odds = ratio * np.expm1(rest * log_b)
+    angle, gap = _angles(odds)
+    path = path_at(angle, gap, index, rest)
+    speed = (odds + ratio) / (1.0 + odds) * -np.expm1(-log_b) / angle  # up to constant factors
+    log_b = path.level / rest
+    grown = np.exp(log_size + log_b)
+    weights = path.slope / (1.0 + odds) * speed * spacing * grown * np.exp(grown * np.expm1(-log_b))
+    return weights / weights.sum(0), angle, path
+
+
+def _lifted(log_count: Real, power: Real) -> tuple[Real, Real]:
+    """log(size), raised until the gap to pi is a normal double, and how far it was raised."""
+    log_size = log_count - log(power - 1.0)
+    lift = maximum(_LEAST_LOG_GAP * (power - 1.0) - log_size, 0.0)
+    return log_size + lift, lift
+
+
+def log_height(count: Real, log_count: Real, power: Real) -> Real:
+    def mean_rise(log_size: Real, power: Real) -> np.ndarray:
+        weights, _, path = _nodes(log_size, power, 0)
+        return (weights * np.exp(log_size + path.log_radius) * path.sine).sum(0)
+
+    log_size, lift = _lifted(log_count, power)
+    mean = across_nodes(mean_rise, _TYPICAL_NODES, log_size, power)
+    return log(mean * (power - 2.0) / math.pi) - lift / (power - 1.0)
+
+
+def tails(saddle: Saddle, power: Real) -> SmallTail:
+    def mean_turn(log_size: Real, power: Real, pole: Real, depth: Real) -> np.ndarray:
+        weights, angle, path = _nodes(log_size, power, math.ceil(largest(depth)))
+        real = np.expm1(np.minimum(pole - path.log_radius, 700.0)) + 2.0 * np.sin(0.5 * angle) ** 2
+        return (weights * np.arctan2(path.sine, real)).sum(0)
+
+    index, rest = indices(power)
+    log_size, lift = _lifted(saddle.log_count, power)
+    pole = saddle.offset / rest - lift
+    # Down to this log(E) the integrand can fall as slowly as E^index.
+    slow = -(log_size + log(index) + maximum(pole, 0.0))
+    depth = rest * clip(slow, 0.0, 36.0 / index)
+    nodes = _TYPICAL_NODES + int(largest(depth) / _STEP)
+    turn = across_nodes(mean_turn, nodes, log_size, power, pole, depth) / math.pi
+    above, fall = saddle.offset > 0, saddle.fall
+    scaled = turn * exp(-lift * rest)
+    upper = scaled * exp(-fall) - expm1(-fall)  # below the mean, the pole adds its residue
+    is_upper = above | (upper < 0.5)
+    factor = where(above, maximum(turn, 1e-300), where(is_upper, upper, 1.0 - scaled))
+    return SmallTail(
+        is_upper, factor, where(above, -fall - lift * rest, where(is_upper, 0.0, -fall))
+    )
