@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from distributions._core import tabulation
 from distributions._core.law import Law
-from distributions._core.shortcuts import CHUNK, Shortcut
+from distributions._core.shortcuts import CHUNK, Shortcut, with_shortcut
+from distributions._core.streams import uniforms
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import BLOCK, blockwise
-from distributions._numeric.elementary import INF, Real, exp, log, log1p_exp
+from distributions._numeric.elementary import INF, NAN, Real, exp, log, log1p_exp, where
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.roots import solve_increasing
 from distributions._numeric.tails import OneTail, Tails
@@ -35,7 +37,7 @@ class ContinuousLaw(Law):
     """
 
     _shortcuts_from: ClassVar[float] = 4000
-    _inversion_from: ClassVar[float] = 100_000
+    _inversion_from: ClassVar[float] = 150_000
 
     def _axis(self, *args: Real) -> Axis:
         """The axis for searches and tables. A law on the whole line should centre and scale it."""
@@ -65,7 +67,8 @@ class ContinuousLaw(Law):
         odds = self._tails(x, *args).log_odds
         log_tails = abs(odds) + 2.0 * log1p_exp(-abs(odds))  # -log(lower * upper)
         log_slope = self._log_density(x, *args) + log(self._axis(*args).stretch(x)) + log_tails
-        return odds, exp(log_slope)
+        # Further out, those logs cancel to noise and the search must bisect.
+        return odds, where(log_tails < 1e12, exp(log_slope), NAN)
 
     def _cdf_shortcut(
         self, upper: bool, in_logs: bool, x: np.ndarray, *args: float
@@ -77,15 +80,20 @@ class ContinuousLaw(Law):
     ) -> Shortcut | None:
         return tabulation.ppf_table(self, upper, in_logs, p, *args)
 
+    def _inverse_cdf(self, u: Real, *args: Real) -> Real:
+        return self._guarded_quantile(OneTail(u), *args)
+
+    def _draw(self, rng: np.random.Generator, n: int, *args: Real) -> Real:
+        if n < self._shortcuts_from or any(type(arg) is np.ndarray for arg in args):
+            return super()._draw(rng, n, *args)
+        build = partial(self._ppf_shortcut, False, False)
+        return with_shortcut(build, self._inverse_cdf, uniforms(rng, n), *args)
+
     def _tabulated_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray | None:
         tables = tabulation.inversion_table(self, n, *args)
         if tables is None:
             return None
         coarse, fine = tables
-
-        def exact(u: Real, *args: Real) -> Real:
-            return self._guarded_quantile(OneTail(u), *args)
-
         draws = np.empty(n)
         for chunk in range(0, n, CHUNK):
             places, declined = [], []
@@ -97,7 +105,7 @@ class ContinuousLaw(Law):
             u = np.maximum(np.concatenate(declined), 2.0**-54)
             values = blockwise(fine, u)
             outermost = np.isnan(values)
-            values[outermost] = blockwise(exact, u[outermost], *args)
+            values[outermost] = blockwise(self._inverse_cdf, u[outermost], *args)
             draws[np.concatenate(places)] = values
         return draws
 

@@ -60,17 +60,17 @@ def _quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) 
     low, high = law._support(*args)
     if low == high:
         return None
-    axis = law._axis(*args)
+    axis, centred = law._axis(*args), False
 
     def quantile(odds: Real, *args: Real) -> Real:
         return law._quantile(LogOdds(odds), *args)
 
     def sample(odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        nonlocal axis
+        nonlocal axis, centred
         points = blockwise(quantile, odds, *args)
         inside = np.sort(points[(points > low) & (points < high)])
-        if inside.size:
-            axis = axis.centred(float(inside[inside.size // 2]))
+        if not centred and inside.size:  # until now, no sample has had a finite value
+            axis, centred = axis.centred(float(inside[inside.size // 2])), True
         return odds, axis.forward(points)
 
     def tolerance(odds: np.ndarray, t: np.ndarray, slope: np.ndarray) -> np.ndarray:
@@ -103,7 +103,7 @@ def _covering(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int) -
 
 def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Shortcut] | None:
     """Quantiles against u, good to `DRAW_ERROR`, and the finer table that they were read from."""
-    quantile = _quantile_table(law, np.linspace(-7, 7, 57), min(n, 100_000), *args)
+    quantile = _quantile_table(law, np.linspace(-9, 9, 57), min(n, 100_000), *args)
     if quantile is None:
         return None
 
@@ -111,8 +111,8 @@ def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Sh
         return quantile(OneTail(u).log_odds)
 
     def tolerance(u: np.ndarray, x: np.ndarray, slope: np.ndarray) -> np.ndarray:
-        return 0.5 * DRAW_ERROR * slope + 2 * EPS * abs(x)
+        return 0.8 * DRAW_ERROR * slope + 2 * EPS * abs(x)
 
-    cells, terms = (256, 8) if n < 500_000 else (8192, 4)
+    cells, terms = (512, 6) if n < 600_000 else (8192, 4)
     table = Table(lambda u: (u, blockwise(fine, u)), tolerance, 0.0, 1.0, cells, terms)
     return (table, fine) if np.isnan(table(np.linspace(0, 1, 200))).mean() < 0.2 else None

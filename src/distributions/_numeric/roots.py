@@ -1,7 +1,7 @@
 """The two searches behind every quantile that has no closed form."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from distributions._numeric.axes import Axis
 from distributions._numeric.elementary import (
@@ -10,6 +10,7 @@ from distributions._numeric.elementary import (
     INF,
     Mask,
     Real,
+    anywhere,
     asinh,
     clip,
     copysign,
@@ -17,13 +18,21 @@ from distributions._numeric.elementary import (
     maximum,
     minimum,
     nextafter,
+    sinh,
     sqrt,
     where,
 )
 from distributions._numeric.regions import first_argument, select
 
-MAX_ROUNDS = 150  # enough to bisect the whole range of doubles, with Newton steps in between
+MAX_ROUNDS = 200  # enough to bisect the whole range of doubles, with Newton steps in between
 LAST_STEP = 1e-8  # Newton's next step would be the square of this
+
+
+class _Bracket(NamedTuple):
+    below: Real
+    above: Real
+    allowed: Real  # a longer Newton step than this is not converging
+    stride: Real  # how far to go instead
 
 
 def solve_increasing(
@@ -42,46 +51,30 @@ def solve_increasing(
     """
 
     def search(
-        x: Real,
-        below: Real,
-        above: Real,
-        allowed: Real,
-        rounds: int,
-        goal: Real,
-        ends: tuple[Real, Real],
-        axis: Axis,
-        *args: Any,
+        x: Real, bracket: _Bracket, rounds: int, goal: Real, ends: Any, axis: Axis, *args: Any
     ) -> Real:
         value, slope = evaluate(x, *args)
         miss = goal - value
         short = miss > 0
-        below, above = where(short, x, below), where(short, above, x)
+        below, above = where(short, x, bracket.below), where(short, bracket.above, x)
         step = _damped(miss, value, goal) / slope
         newton = axis.move(x, step)
         size = maximum(abs(goal), 1.0)
         close = (abs(step) < LAST_STEP) & (abs(miss) < LAST_STEP * size)
         settled = close | ((newton == x) & (slope < INF)) | (abs(miss) <= EPS * size)
-        inside = (newton > below) & (newton < above)
-        trusted = inside & ((abs(step) <= allowed) | settled)
-        x = select(
-            trusted | settled,
-            first_argument,
-            _fallback,
-            where(trusted, newton, x),
-            below,
-            above,
-            copysign(allowed, miss),
-            where(short, ends[1], ends[0]),
-            axis,
-        )
-        done = settled | ((x <= below) | (x >= above)) | (miss != miss) | (rounds == 0)
-        allowed = where(trusted, maximum(abs(step), 0.5 * allowed) * 0.9, 4.0 * allowed)
-        state = where(miss == miss, x, miss), below, above, minimum(allowed, 256.0), rounds - 1
+        trusted = (newton > below) & (newton < above) & ((abs(step) <= bracket.allowed) | settled)
+        toward = copysign(bracket.stride, miss), where(short, ends[1], ends[0])
+        x = where(trusted, newton, x)
+        x = select(trusted | settled, first_argument, _fallback, x, below, above, *toward, axis)
+        done = settled | (x <= below) | (x >= above) | (miss != miss) | (rounds == 0)
+        stride = where(trusted, bracket.stride, minimum(4.0 * bracket.stride, 256.0))
+        allowed = where(trusted, 0.7 * maximum(abs(step), 0.5 * bracket.allowed), stride)
+        state = where(miss == miss, x, miss), _Bracket(below, above, allowed, stride), rounds - 1
         return select(done, first_argument, search, *state, goal, ends, axis, *args)
 
     start = where(start == start, start, axis.inverse(0.0))
     start = clip(start, nextafter(low, INF), nextafter(high, -INF))
-    return search(start, low, high, 4.0, MAX_ROUNDS, goal, (low, high), axis, *args)
+    return search(start, _Bracket(low, high, 8.0, 2.0), MAX_ROUNDS, goal, (low, high), axis, *args)
 
 
 def _damped(miss: Real, value: Real, goal: Real) -> Real:
@@ -119,14 +112,20 @@ def least_integer(
         hit = reached(k, *args)
         below, above = where(hit, below, k), where(hit, k, answer)
         stride = maximum(stride, 2.0 * EPS * abs(k))
-        half = 0.5 * above - 0.5 * below
-        k = floor(where(hit, above - minimum(stride, half), below + minimum(stride, half)))
+        middle = _middle(maximum(below, -HUGE), minimum(above, HUGE))
+        k = floor(where(hit, maximum(above - stride, middle), minimum(below + stride, middle)))
         done = (k <= below) | (k >= above)
-        stride = where(stride < 64, 2.0 * stride, stride * stride)
-        return select(done, first_argument, bounded, above, k, below, stride, *args)
+        stride = stride * clip(stride / 16.0, 2.0, 1e30)
+        return select(done, first_argument, search, above, k, below, stride, *args)
 
-    def bounded(answer: Real, k: Real, below: Real, stride: Real, *args: Any) -> Real:
-        return search(answer, k, below, minimum(stride, maximum(1e3 * abs(k), 1e3)), *args)
-
-    start = clip(where(start == start, floor(start), low), low, minimum(high - 1.0, HUGE))
+    start = clip(
+        where(start == start, floor(start), low), maximum(low, -HUGE), minimum(high - 1.0, HUGE)
+    )
     return search(high, start, low - 1.0, 1.0, *args)
+
+
+def _middle(low: Real, high: Real) -> Real:
+    """Halfway, in orders of magnitude if the two are very far apart."""
+    middle = 0.5 * low + 0.5 * high
+    wide = high - low > 1e6 * maximum(minimum(abs(low), abs(high)), 1e6)
+    return where(wide, sinh(0.5 * (asinh(low) + asinh(high))), middle) if anywhere(wide) else middle

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-GROUP = 4  # `take` copies a row of four doubles almost as fast as one
+from distributions._numeric.blocks import BLOCK
 
 Sampler = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 Tolerance = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
@@ -49,7 +49,7 @@ class Table:
     `sample(t)` returns the points that it really evaluated, which rounding may have moved,
     and the values there. Each cell is checked at its centre and its edges, where Chebyshev
     interpolation errs most, against `tolerance(t, value, slope)`. There are between `cells`
-    and twice as many cells, of `terms` coefficients each (a multiple of four).
+    and twice as many cells, of `terms` coefficients each (an even number).
     """
 
     def __init__(
@@ -59,9 +59,20 @@ class Table:
         self._density = 2.0 ** math.ceil(math.log2(cells / (high - low)))
         first, last = round(low * self._density), round(high * self._density)
         self._origin = first - 1.0
+        count, piece = last - first + 1, BLOCK // (terms + 2) - 1
+        self._rows = np.full((terms, count + 2), np.nan)
+        for start in range(0, count, piece):
+            size = min(piece, count - start)
+            centres = float(first + start) + np.arange(size + 1.0)
+            self._rows[:, start + 1 : start + 1 + size] = self._fit(
+                sample, tolerance, centres, terms
+            )
+
+    def _fit(
+        self, sample: Sampler, tolerance: Tolerance, centres: np.ndarray, terms: int
+    ) -> np.ndarray:
+        """A column of coefficients for each cell but the last, which only lends its left edge."""
         rule = _rule(terms)
-        # A column for each cell, and one more whose left edge closes the last.
-        centres = float(first) + np.arange(last - first + 2.0)
         wanted = ((centres + rule.points) / self._density).ravel()
         actual, values = sample(wanted)
         grid = values.reshape(terms + 2, -1)
@@ -77,23 +88,23 @@ class Table:
         coefficients = rule.to_powers @ series
         slope = abs(coefficients[-2]) * self._density
         certified = abs(errors).max(0) <= tolerance(centres[:-1] / self._density, middle, slope)
-        coefficients[-1] = np.where(certified, middle, np.nan)
-        self._groups = np.empty((terms // GROUP, centres.size + 1, GROUP))
-        self._groups[:, 0] = self._groups[:, -1] = np.nan
-        self._groups[:, 1:-1] = coefficients.reshape(-1, GROUP, middle.size).transpose(0, 2, 1)
+        # An exact zero, such as the median of a symmetric law, stays exact.
+        coefficients[-1] = np.where(certified, middle + coefficients[-1] * (middle != 0), np.nan)
+        return coefficients
 
     def __call__(self, t: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         position = t * self._density
         cell = np.rint(position)
         position -= cell
         cell -= self._origin
-        index = cell.astype(np.intp)  # whatever is out of range is clipped to a row of NaN
-        columns = (c for group in self._groups for c in group.take(index, 0, mode="clip").T)
-        total = np.multiply(next(columns), position, cell if out is None else out)
-        total += next(columns)
-        for column in columns:
+        index = cell.astype(np.intp)
+        index.clip(
+            np.intp(0), np.intp(self._rows.shape[1] - 1), index
+        )  # the first and last columns are NaN
+        total = self._rows[0].take(index, None, out, "wrap")  # the quickest mode, once clipped
+        for row in self._rows[1:]:
             total *= position
-            total += column
+            total += row.take(index, None, cell, "wrap")
         return total
 
 

@@ -19,7 +19,7 @@ from distributions._numeric.elementary import (
     Real,
     exp,
     expm1,
-    log,
+    log_product,
     log_ratio,
     scaled_exp,
     sqrt,
@@ -70,7 +70,7 @@ class Pareto(ClosedFormLaw):
         return xmin, INF
 
     def _log_density(self, x: Real, shape: Real, xmin: Real) -> Real:
-        return log(shape / xmin) - (shape + 1.0) * log_ratio(x, xmin)
+        return log_product(shape, 1.0 / xmin) - (shape + 1.0) * log_ratio(x, xmin)
 
     def _tails(self, x: Real, shape: Real, xmin: Real) -> Tails:
         return OneTail(-shape * log_ratio(x, xmin), is_upper=True, in_logs=True)

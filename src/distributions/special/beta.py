@@ -57,7 +57,7 @@ def log_binomial_term(x: Real, y: Real, a: Real, b: Real) -> Real:
 def beta_tails(x: Real, y: Real, a: Real, b: Real) -> SmallTail:
     """I_x(a, b) and its complement, for positive shapes."""
     peak, fall = beta_saddle_factor(a, b), beta_deviance(x, y, a, b)
-    if not suits_quadrature(fall, minimum(a, b)):
+    if not suits_quadrature(fall, minimum(a, b), a + b):
         return _by_region(x, y, a, b, peak, fall)
     swap = a > b
     if not anywhere(swap):
@@ -127,7 +127,7 @@ class _Shapes(NamedTuple):
         return exp(a * u - (a + b) * log1p(r / (1.0 + r) * expm1(u)))
 
     def tails(self, r: Real, fall: Real) -> SmallTail:
-        if suits_quadrature(r, self.a):
+        if suits_quadrature(r, self.a, self.b):
             return self.integrated(r, fall)
         y = 1.0 / (1.0 + r)
         return _by_region(r * y, y, *self, fall)

@@ -1,4 +1,4 @@
-"""Ascending coefficients, and quadrature rules. Written by tools/derive_coefficients.py."""
+"""Ascending coefficients, and rules. Written by tools/derive_coefficients.py."""
 
 # fmt: off
 # B(2k) / (2k (2k - 1)), DLMF 5.11.1

@@ -12,6 +12,7 @@ from distributions._numeric.elementary import (
     NAN,
     TINY,
     Real,
+    both,
     clip,
     everywhere,
     exp,
@@ -57,11 +58,11 @@ class Shapes(Protocol):
     def tails(self, r: Real, fall: Real) -> SmallTail: ...
 
 
-def suits_quadrature(x: Real, least_shape: Real) -> bool:
+def suits_quadrature(x: Real, least_shape: Real, most_shape: Real = 0.0) -> bool:
     """Below these shapes the rule is too coarse; above them the log density cancels."""
     if type(x) is np.ndarray and x.size > FEW:
         return False
-    return everywhere((least_shape >= 0.5) & (least_shape <= 2000))
+    return everywhere(both(most_shape < 1e30, (least_shape >= 0.5) & (least_shape <= 2000)))
 
 
 def tail_by_quadrature(shapes: Shapes, r: Real, fall: Real, down: Real, up: Real) -> SmallTail:

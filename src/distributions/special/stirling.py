@@ -12,6 +12,7 @@ from distributions._numeric.elementary import (
     exp,
     log,
     log1p,
+    log_ratio,
     maximum,
     minimum,
     sqrt,
@@ -92,9 +93,9 @@ def _deviance_near(count: Real, mean: Real, gap: Real) -> Real:
 
 def _deviance_far(count: Real, mean: Real, gap: Real) -> Real:
     ratio = mean / count
-    log_ratio = log(ratio)
-    value = count * ((ratio - 1.0) - log_ratio)
-    extreme = abs(log_ratio) > 700
+    growth = log(ratio)
+    value = count * ((ratio - 1.0) - growth)
+    extreme = abs(growth) > 700
     if extreme is not False and anywhere(extreme):
         return where(extreme, gap - count * (log(minimum(mean, HUGE)) - log(count)), value)
     return value
@@ -136,12 +137,15 @@ def _log_beta_small(a: Real, b: Real) -> Real:
 
 
 def _log_beta_large(a: Real, b: Real) -> Real:
-    return -log(beta_saddle_factor(a, b)) - a * log1p(b / a) - b * log1p(a / b)
+    least, most = minimum(a, b), maximum(a, b)
+    excess = log1p(least / most)
+    return -log(beta_saddle_factor(a, b)) - least * log_ratio(most, least) - (a + b) * excess
 
 
 def beta_saddle_factor(a: Real, b: Real) -> Real:
     """x^a (1 - x)^b / B(a, b) at its peak, x = a / (a + b)."""
-    return saddle_factor(a) * (saddle_factor(b) / saddle_factor(a + b))
+    first, second = saddle_factor(a), saddle_factor(b)
+    return minimum(first, second) * (maximum(first, second) / saddle_factor(a + b))
 
 
 def beta_deviance(x: Real, y: Real, a: Real, b: Real) -> Real:

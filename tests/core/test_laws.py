@@ -1,0 +1,71 @@
+"""Behaviour of the shared machinery that the reference tables do not reach."""
+
+import mpmath as mp
+import numpy as np
+import pytest
+from scipy import stats
+
+import distributions as d
+
+EXTREME = [1e-300, 1e-30, 1e-3, 7.0, 1e18, 1e100]
+LOG_P = -np.array([1e100, 1e15, 1e5, 700, 30, 1, 0.3, 1e-10, 1e-300])
+
+
+@pytest.mark.parametrize("a", EXTREME)
+def test_quantiles_rise_at_extreme_parameters(a):
+    for law in [d.Gamma(a), d.StudentT(a), d.Poisson(a), *[d.Beta(a, b) for b in EXTREME]]:
+        for x in (law.ppf(LOG_P, log_p=True), -law.ppf(LOG_P, log_p=True, lower_tail=False)):
+            assert (x[1:] >= np.minimum(x[:-1] * (1 - 1e-12), x[:-1] * (1 + 1e-12))).all(), law
+
+
+def test_a_start_deep_in_a_tail_is_not_taken_for_the_quantile():
+    # For so large a second shape this is a gamma, whose upper tail is shape1 * E1(shape2 * x).
+    want = mp.findroot(lambda z: mp.log(1e-30 * mp.e1(z)) + 700, 620) / 1e18
+    got = d.qbeta(np.full(20, -700.0), 1e-30, 1e18, lower_tail=False, log_p=True)
+    np.testing.assert_allclose(got, float(want), rtol=1e-13)
+
+
+@pytest.mark.parametrize("n", [1, 7, 200_000, 700_000])
+@pytest.mark.parametrize(
+    ("law", "twin"),
+    [(d.Gamma(0.7, 3), stats.gamma(0.7, scale=1 / 3)), (d.StudentT(0.6, 5, 2), stats.t(0.6, 5, 2))],
+    ids=repr,
+)
+def test_each_route_to_a_draw_has_the_right_law(law, twin, n):
+    rng = np.random.default_rng(n)
+    draws = np.concatenate([law.rvs(n, rng=rng) for _ in range(max(1, 10_000 // n))])
+    assert stats.kstest(draws, twin.cdf).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("n", [200_000, 700_000])
+def test_tabulated_draws_invert_their_uniforms(n):
+    u = np.random.default_rng(5).random(n)
+    draws = d.Beta(0.6, 40).rvs(n, rng=5)
+    assert abs(stats.beta.cdf(draws, 0.6, 40) - u).max() < 1e-12
+    np.testing.assert_array_equal(d.Poisson(30).rvs(n, rng=5), stats.poisson.ppf(u, 30))
+
+
+@pytest.mark.parametrize("law", [d.Poisson(3.2), d.Poisson(2500), d.Binomial(9000, 0.31)], ids=repr)
+@pytest.mark.parametrize("lower_tail", [True, False])
+def test_count_quantiles_invert_a_cdf_that_took_another_route(law, lower_tail):
+    k = np.unique(law.ppf(np.linspace(1e-6, 1 - 1e-6, 300)))
+
+    def every_route(function, x):
+        yield np.array([function(value, lower_tail=lower_tail) for value in x.tolist()])
+        yield function(x, lower_tail=lower_tail)
+        yield function(np.resize(x, 20_000), lower_tail=lower_tail)[: x.size]
+
+    for p in every_route(law.cdf, k):
+        for back in every_route(law.ppf, p):
+            np.testing.assert_array_equal(back, k)
+
+
+def test_a_long_array_near_one_keeps_the_digits_of_its_complement():
+    x = 1 - np.geomspace(1e-14, 1e-3, 20_000)
+    np.testing.assert_allclose(d.Beta(1, 2.5).sf(x), (1 - x) ** 2.5, rtol=1e-13)
+
+
+def test_exact_answers_stay_exact():
+    assert d.qt(0.5, 3) == 0 and d.pt(0, 3) == 0.5 and d.pnorm(0) == 0.5 and d.qnorm(0.5) == 0
+    assert d.qt(np.linspace(0, 1, 20_001), 3)[10_000] == 0
+    assert d.dgamma(0, 1, 2) == 2 and d.dbeta(0.3, 1, 1) == 1 and d.punif(0.3) == 0.3
