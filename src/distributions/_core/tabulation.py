@@ -39,7 +39,7 @@ def cdf_table(
     def tolerance(t: np.ndarray, odds: np.ndarray, slope: np.ndarray) -> np.ndarray:
         return KERNEL_NOISE + EPS * (3 * abs(odds) + slope * np.minimum(4 + abs(t), 10))
 
-    table = _covering(sample, tolerance, axis.forward(seen), x.size)
+    table = covering_table(sample, tolerance, axis.forward(seen), x.size)
     if table is None:
         return None
     return lambda x: LogOdds(table(axis.forward(x))).get(upper, in_logs)
@@ -49,13 +49,13 @@ def ppf_table(
     law: ContinuousLaw, upper: bool, in_logs: bool, p: np.ndarray, *args: float
 ) -> Shortcut | None:
     seen = np.sort(OneTail(sample_of(p), upper, in_logs).log_odds)
-    quantile = _quantile_table(law, seen, p.size, *args)
+    quantile = quantile_table(law, seen, p.size, *args)
     if quantile is None:
         return None
     return lambda p: quantile(OneTail(p, upper, in_logs).log_odds)
 
 
-def _quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) -> Shortcut | None:
+def quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) -> Shortcut | None:
     """Quantiles against log odds, over the range of those seen."""
     low, high = law._support(*args)
     if low == high:
@@ -79,11 +79,11 @@ def _quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) 
         rounding = 2 * abs(t) + 2 * size + 6 * (1 + abs(odds)) * slope
         return KERNEL_NOISE * np.minimum(size, 1) + EPS * rounding
 
-    table = _covering(sample, tolerance, seen, n)
+    table = covering_table(sample, tolerance, seen, n)
     return None if table is None else lambda odds: axis.inverse(table(odds))
 
 
-def _covering(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int) -> Table | None:
+def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int) -> Table | None:
     """A table that answers for nearly all of n points like these, if one is worth its nodes."""
     seen = seen[np.isfinite(seen)]
     if not seen.size:
@@ -103,7 +103,7 @@ def _covering(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int) -
 
 def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Shortcut] | None:
     """Quantiles against u, good to `DRAW_ERROR`, and the finer table that they were read from."""
-    quantile = _quantile_table(law, np.linspace(-9, 9, 57), min(n, 100_000), *args)
+    quantile = quantile_table(law, np.linspace(-9, 9, 57), min(n, 100_000), *args)
     if quantile is None:
         return None
 

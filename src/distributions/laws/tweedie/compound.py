@@ -6,7 +6,7 @@ import numpy as np
 
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.shortcuts import Shortcut, sample_of
-from distributions._core.tabulation import _quantile_table
+from distributions._core.tabulation import quantile_table
 from distributions._numeric.blocks import BLOCK
 from distributions._numeric.elementary import (
     EPS,
@@ -163,7 +163,7 @@ class CompoundPoisson(ContinuousLaw):
     ) -> Shortcut | None:
         rate = jump_rate(*args)
         seen = np.sort(_positive_odds(OneTail(sample_of(p), upper, in_logs), rate))
-        table = _quantile_table(_QUIET_PART, seen, int(p.size * np.isfinite(seen).mean()), *args)
+        table = quantile_table(_QUIET_PART, seen, int(p.size * np.isfinite(seen).mean()), *args)
 
         def quantiles(p: np.ndarray) -> np.ndarray:
             valid = p <= 0 if in_logs else (p >= 0) & (p <= 1)

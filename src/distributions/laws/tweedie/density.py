@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from distributions._core.shortcuts import sample_of
-from distributions._core.tabulation import _covering
+from distributions._core.tabulation import covering_table
 from distributions._numeric.blocks import blockwise
 from distributions._numeric.elementary import EPS, Real, exp, log
 from distributions._numeric.regions import select
@@ -64,7 +64,7 @@ def tabulated_height(x: Real, phi: Real, power: float, shape: tuple[int, ...]) -
     x, phi = (sample_of(np.broadcast_to(value, shape)) for value in (x, phi))
     seen = np.sort(np.log(jump_rate(x, phi, power)))
     wanted = int(np.isfinite(seen).mean() * np.prod(shape))
-    table = None if power == 3 else _covering(sample, tolerance, seen, wanted)
+    table = None if power == 3 else covering_table(sample, tolerance, seen, wanted)
     if table is None:
         return log_height
 
