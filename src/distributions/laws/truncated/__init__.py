@@ -1,0 +1,5 @@
+"""Truncation of any law."""
+
+from distributions.laws.truncated.law import Truncated
+
+__all__ = ["Truncated"]

@@ -1,0 +1,256 @@
+"""The kernels of a truncated law, written in those of the law beneath it."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from distributions._core import excess, expectations
+from distributions._core.continuous import ContinuousLaw
+from distributions._core.count import CountLaw
+from distributions._core.law import Law
+from distributions._numeric.axes import Axis, axis_for
+from distributions._numeric.blocks import blockwise, on_floats
+from distributions._numeric.elementary import (
+    EPS,
+    INF,
+    LOG_2,
+    NAN,
+    TINY,
+    Mask,
+    Real,
+    anywhere,
+    clip,
+    everywhere,
+    exp,
+    log,
+    log1m_exp,
+    log1p_exp,
+    maximum,
+    minimum,
+    where,
+)
+from distributions._numeric.quadrature import log_integrals
+from distributions._numeric.regions import first_argument, select, subset
+from distributions._numeric.roots import solve_increasing
+from distributions._numeric.tails import OneTail, SmallTail, Tails
+
+# A difference that keeps less than this share of its terms is found another way.
+CANCELS = 1 / 16
+
+
+class Window(Law):
+    """The part of the law `_base` between two bounds."""
+
+    _base: Law
+
+    def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
+        """Set `_base` and the kernels' arguments, and say where the window has any mass."""
+        raise NotImplementedError
+
+
+class _Edge(NamedTuple):
+    """A point, with the logs of the base law's two tails there."""
+
+    x: Real
+    below: Real
+    above: Real
+
+
+class _Frame(NamedTuple):
+    """The kernels' arguments, by name. The window is (left.x, right.x], or [low, right.x]."""
+
+    low: Real
+    left: _Edge
+    right: _Edge
+    log_mass: Real
+    args: tuple[Real, ...]
+
+
+def _frame(args: tuple[Real, ...]) -> _Frame:
+    return _Frame(args[0], _Edge(*args[1:4]), _Edge(*args[4:7]), args[7], args[8:])
+
+
+class _Conditioned(Window):
+    """A window that divides differences of the base law's tails by its mass, all in logs."""
+
+    def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
+        self._base = base
+        least, most = base.support()
+        low, high = self._ends(lower, upper, least, most)
+        before = base._evaluate(base._just_below, low)
+        edges = [
+            part
+            for x in (before, high)
+            for part in (x, *[base._evaluate(partial(self._log_tail, up), x) for up in (0, 1)])
+        ]
+
+        def log_mass(*given: Real) -> Real:
+            args = base._arguments(*given[6:])
+            return self._log_between(_Edge(*given[:3]), _Edge(*given[3:6]), *args)
+
+        given = *edges, *base._values.values()
+        mass = blockwise(log_mass, *given) if self._shape else on_floats(log_mass, *given)
+        names = ("low", "left", "below left", "above left", "high", "below high", "above high")
+        self._values = {f"the window's {name}": value for name, value in zip(names, (low, *edges))}
+        self._values["the window's mass"] = mass
+        self._values |= {f"the law's {name}": value for name, value in base._values.items()}
+        return (low <= high) & (mass > -INF)
+
+    def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
+        return maximum(lower, least), minimum(upper, most)
+
+    def _arguments(self, *values: Real) -> tuple[Real, ...]:
+        return *values[:8], *self._base._arguments(*values[8:])
+
+    def _log_tail(self, upper: int, x: Real, *args: Real) -> Real:
+        return self._base._guarded_tails(x, *args).get(bool(upper), True)
+
+    def _log_between(self, left: _Edge, right: _Edge, *args: Real) -> Real:
+        """log P(left < X <= right) under the base law."""
+        from_below = right.below <= left.above
+        whole = where(from_below, right.below, left.above)
+        share = minimum(where(from_below, left.below, right.above) - whole, 0.0)
+        value = where(whole > -INF, whole + log1m_exp(share), -INF)
+        cancels = (share > -CANCELS) & (left.x < right.x)
+        given = value, whole, left.x, right.x, *args
+        return select(cancels, self._log_by_density, first_argument, *given)
+
+    def _log_by_density(
+        self, rough: Real, whole: Real, left: Real, right: Real, *args: Real
+    ) -> Real:
+        """The same mass as an integral or a sum of the density, where the tails cancel."""
+        base = self._base
+
+        def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:
+            return excess.log_density(base, x, *subset(args, row))
+
+        cuts = np.stack(
+            [expectations.as_vector(end, rough, left, right, *args) for end in (left, right)], 1
+        )
+        value = log_integrals(log_f, cuts + base.discrete, base.discrete)
+        # A density misses any atoms on the way, and then it disagrees with the tails.
+        agrees = abs(exp(value - whole) - exp(rough - whole)) < 1e-9 + 100 * EPS * abs(whole)
+        return expectations.like(np.where(agrees, value, rough), rough, left, right, *args)
+
+    def _support(self, *args: Real) -> tuple[Real, Real]:
+        return args[0], args[4]
+
+    def _log_density(self, x: Real, *args: Real) -> Real:
+        return self._base._log_density(x, *args[8:]) - args[7]
+
+    def _tails(self, x: Real, *args: Real) -> Tails:
+        _, left, right, log_mass, args = _frame(args)
+        tails = self._base._tails(x, *args)
+        here = _Edge(x, tails.log_lower, tails.log_upper)
+        below, above = self._log_between(left, here, *args), self._log_between(here, right, *args)
+        return SmallTail(above < below, 1.0, minimum(minimum(below, above) - log_mass, -LOG_2))
+
+    def _guess(self, p: Tails, *args: Real) -> Real:
+        return self._base_quantile(p, _frame(args))[0]
+
+    def _base_quantile(self, p: Tails, frame: _Frame) -> tuple[Real, Real]:
+        """The base law's quantile at the same place, and the log of its smaller tail there."""
+        low, left, right, log_mass, args = frame
+        below = _log_sum(left.below, p.log_lower + log_mass)
+        above = _log_sum(right.above, p.log_upper + log_mass)
+
+        def quantile(upper: bool, logs: Real, *args: Real) -> Real:
+            return self._base._guarded_quantile(OneTail(logs, upper, True), *args)
+
+        sides = partial(quantile, True), partial(quantile, False)
+        tail = minimum(below, above)
+        return clip(select(above < below, *sides, tail, *args), low, right.x), tail
+
+    def _mean(self, *args: Real) -> Real:
+        frame = _frame(args)
+        total = self._by_partial_means(frame.left.x, frame.right.x, frame)
+        numerical = super()._mean
+        mean = select(total == total, first_argument, lambda _, *a: numerical(*a), total, *args)
+        return clip(mean, frame.low, frame.right.x)
+
+    def _partial_mean(self, x: Real, upper: bool, *args: Real) -> Real:
+        def numerical(_: Real, x: Real, *args: Real) -> Real:
+            return expectations.partial_mean(self, x, upper, *args)
+
+        frame = _frame(args)
+        ends = (x, frame.right.x) if upper else (frame.left.x, x)
+        total = self._by_partial_means(*ends, frame)
+        return select(total == total, first_argument, numerical, total, x, *args)
+
+    def _by_partial_means(self, left: Real, right: Real, frame: _Frame) -> Real:
+        """E[X; left < X <= right] from the base law's closed form; NaN where that loses digits."""
+        best = NAN * frame.log_mass
+        if type(self._base)._partial_mean is Law._partial_mean:
+            return best
+        for upper in (False, True):
+            first, last = (
+                expectations.guarded_partial_mean(self._base, upper, x, *frame.args)
+                for x in (left, right)
+            )
+            part = first - last if upper else last - first
+            sound = abs(part) > CANCELS * maximum(abs(first), abs(last)) + TINY
+            best = where(sound & (frame.log_mass > -30), part * exp(-frame.log_mass), best)
+        return best
+
+
+def _log_sum(first: Real, second: Real) -> Real:
+    return maximum(first, second) + log1p_exp(-abs(first - second))
+
+
+class ContinuousWindow(_Conditioned, ContinuousLaw):
+    """A window on a law with a density, and perhaps some atoms."""
+
+    def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
+        has_mass = super()._open(base, lower, upper)
+        low, left = list(self._values.values())[:2]
+        self._atom_at_low = anywhere(left < low)
+        if not anywhere(np.equal(*base.support())):
+            self.__dict__["_point_density"] = 1.0  # a window of one point holds an atom
+        return has_mass
+
+    def _axis(self, *args: Real) -> Axis:
+        low, high = self._support(*args)
+        if everywhere(low == -INF) and isinstance(self._base, ContinuousLaw):
+            return self._base._axis(*args[8:])
+        return axis_for(low, high)
+
+    def _mass(self, x: Real, *args: Real) -> Real:
+        low, _, right, log_mass, args = _frame(args)
+        mass = exp(log(self._base._guarded_mass(x, *args)) - log_mass)
+        return where((x >= low) & (x <= right.x), mass, 0.0)
+
+    def _search(self, p: Tails, *args: Real) -> Real:
+        """The base law's quantile, refined where rounding its tail has cost digits of x."""
+        frame = _frame(args)
+        x, tail = self._base_quantile(p, frame)
+        blur = tail - self._base._guarded_density(True, x, *frame.args) + log(1.0 - tail)
+        # Where the window's own tail is not much smaller than that one, a search gains nothing.
+        gains = p.smaller().log_value + frame.log_mass < tail + log(CANCELS)
+        blurred = gains & (blur > log(abs(x) / CANCELS))
+        return select(blurred, self._refined, first_argument, x, p, *args)
+
+    def _refined(self, x: Real, p: Tails, *args: Real) -> Real:
+        low, high = self._support(*args)
+        # Next to a bound the density is level, and that gives the start with all its digits.
+        is_upper, factor, exponent = p.smaller()
+        end = where(is_upper, high, low)
+        height = self._guarded_density(True, end, *args)
+        near = end + where(is_upper, -factor, factor) * exp(exponent - height)
+        level = abs(self._guarded_density(True, near, *args) - height) < 1e-6
+        start, odds = where(level, near, x), p.log_odds
+        found = solve_increasing(
+            self._odds_and_slope, odds, start, self._axis(*args), low, high, *args
+        )
+        return where(level & (near == end), end, found)
+
+
+class CountWindow(_Conditioned, CountLaw):
+    """A window on a law on the whole numbers."""
+
+    _floats_up_to: ClassVar[int] = 1
+
+    def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
+        return super()._ends(self._just_below(lower) + 1.0, self._floor(upper), least, most)
