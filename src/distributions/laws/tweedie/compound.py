@@ -68,7 +68,10 @@ def _by_any_route(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real)
 
 
 def _by_circle(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real) -> SmallTail:
-    return circle.tails(saddle, power)
+    is_upper, factor, exponent = circle.tails(saddle, power)
+    # The atom over exp(-fall), in a form where nothing cancels.
+    atom = exp(saddle.count * (jump_shape(power) * expm1((power - 1.0) * saddle.offset) - 1.0))
+    return SmallTail(is_upper, where(is_upper, factor, factor - atom), exponent)
 
 
 def _by_mixture(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real) -> SmallTail:
