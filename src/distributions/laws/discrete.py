@@ -40,6 +40,7 @@ class Discrete(DiscreteLaw):
     _weights: np.ndarray  # positive, in any unit: counts make a cdf of exactly k / n
     _has_integer_draws = False
     _floats_up_to = 1
+    _inversion_from = 1000
 
     def __init__(self, values: ArrayLike, probs: ArrayLike | None = None) -> None:
         given = checked_vector(values, "Discrete: values", REAL)
@@ -55,7 +56,7 @@ class Discrete(DiscreteLaw):
             require_unit_sum(weights, "Discrete: probs")
         self._hold(*merged(given.astype(float), weights.astype(float)))
         if given.dtype.kind in "iu":
-            self._has_integer_draws = bool(abs(self._atoms[[0, -1]]).max() < 2**63)
+            self._draw_integers()
 
     @classmethod
     def _of(cls, atoms: np.ndarray, weights: np.ndarray) -> Self:
@@ -68,6 +69,11 @@ class Discrete(DiscreteLaw):
         """Keep these float64 arrays. Every table is built from them when it is first needed."""
         self.__dict__.update(_values={}, _shape=(), _atoms=atoms, _weights=weights)
         self._freeze()
+
+    def _draw_integers(self) -> None:
+        """Make draws int64, if every value is one."""
+        atoms = self._atoms
+        self._has_integer_draws = bool(((atoms == np.rint(atoms)) & (abs(atoms) < 2**63)).all())
 
     def _freeze(self) -> None:
         self._atoms.flags.writeable = self._weights.flags.writeable = False
@@ -149,13 +155,20 @@ class Discrete(DiscreteLaw):
         rounded = (goal - thresholds[place - 1] <= EPS * abs(goal)) & (thresholds[place] != goal)
         return self._atoms[place - 1 - rounded]
 
-    def _identical_draws(self, rng: np.random.Generator, n: int) -> np.ndarray:
-        below = self._steps.below
-        find = StepIndex(below, n) if n > max(1000, below.size // 8) else below.searchsorted
+    def _draw(self, rng: np.random.Generator, n: int) -> Real:
+        return self._atoms.take(self._steps.below.searchsorted(rng.random(n)))
+
+    def _tabulated_draws(self, rng: np.random.Generator, n: int) -> np.ndarray | None:
+        if n < self._atoms.size // 8:
+            return None
+        find = StepIndex(self._steps.below, n)
         draws = np.empty(n, np.int64 if self._has_integer_draws else float)
         for start in range(0, n, BLOCK):
             draws[start : start + BLOCK] = self._atoms.take(find(rng.random(min(BLOCK, n - start))))
         return draws
+
+    def _finish_draws(self, draws: np.ndarray) -> np.ndarray:
+        return draws.astype(np.int64 if self._has_integer_draws else float, copy=False)
 
     def _mean(self) -> Real:
         rough = (self._probs * self._atoms).sum()

@@ -103,3 +103,17 @@ def checked_number(value: Any, name: str, domain: Domain) -> float:
     if not domain.contains(number):
         raise ParameterError(f"{name} must be {domain}, got {number!r}")
     return number
+
+
+@np.errstate(all="ignore")
+def as_asked(logs: Any, in_logs: bool) -> Real:
+    """Log densities, or the densities themselves; a float if there is just one."""
+    value = logs if in_logs else np.exp(logs)
+    return value if np.ndim(value) else float(value)
+
+
+@np.errstate(all="ignore")
+def sum_of_logs(terms: np.ndarray) -> np.ndarray:
+    """A joint log density from its factors. Where a pole meets a zero, the pole prevails."""
+    total = terms.sum(-1)
+    return np.where(total == total, total, np.inf)
