@@ -42,7 +42,9 @@ def half_width(alpha: float, base: Law, level: float) -> float:
     paths = max(_PATHS, math.ceil(_OUTSIDE / (1.0 - level)))
     rank = math.ceil(level * paths) - 1
     greatest, start = np.zeros(paths), np.zeros(paths, np.intp)
-    cells = _Cells(np.arange(paths), start, start + (grid.size - 1), np.zeros(paths), np.zeros(paths))
+    cells = _Cells(
+        np.arange(paths), start, start + (grid.size - 1), np.zeros(paths), np.zeros(paths)
+    )
     while True:
         # The answer lies between the quantiles of what the paths have reached and could reach.
         reach = _reach(cells, grid, alpha)
@@ -63,7 +65,9 @@ def _values_of_cdf(base: Law) -> np.ndarray:
     x = base.ppf(levels)
     is_atom = base.mass(x) > 0
     atoms = np.unique(x[is_atom])
-    return np.unique(np.concatenate([[0, 1], levels[~is_atom], base.cdf_below(atoms), base.cdf(atoms)]))
+    return np.unique(
+        np.concatenate([[0, 1], levels[~is_atom], base.cdf_below(atoms), base.cdf(atoms)])
+    )
 
 
 def _reach(cells: _Cells, grid: np.ndarray, alpha: float) -> np.ndarray:

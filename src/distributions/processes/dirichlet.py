@@ -108,7 +108,9 @@ class DirichletProcess(Process):
             values = values[~np.ma.getmaskarray(data)]  # type: ignore[arg-type]
         if missing := np.count_nonzero(np.isnan(values)):
             if not na_rm:
-                raise ValueError(f"DirichletProcess: data hold {missing} NaN; na_rm=True drops them")
+                raise ValueError(
+                    f"DirichletProcess: data hold {missing} NaN; na_rm=True drops them"
+                )
             values = values[~np.isnan(values)] if values.ndim == 1 else values
         values = checked_vector(values, "DirichletProcess: data", REAL).astype(float)
         if not values.size:

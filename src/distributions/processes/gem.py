@@ -132,7 +132,7 @@ class GEM(Process):
         """The laws of the k weights side by side, or of those at `index`, as in weights[index].
 
         >>> GEM(1, k=4).marginal(1).cdf(0.5)
-        0.93313
+        0.84657359
         """
         if index is None:
             require_memory(24.0 * self.k, f"GEM: the laws of {self.k} weights", "give an index")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from distributions._core.count_tables import TAIL_FUZZ, thresholds
-from distributions._core.expectations import _guarded_partial_mean
+from distributions._core.expectations import guarded_partial_mean
 from distributions._core.law import DiscreteLaw, Law
 from distributions._numeric.blocks import blockwise
 from distributions._numeric.elementary import (
@@ -172,7 +172,7 @@ class Predictive(Law):
         return self._central_moment(4) / self._central_moment(2) ** 2 - 3.0
 
     def _partial_mean(self, x: Real, upper: bool) -> Real:
-        return self._mixed(*self._both(_guarded_partial_mean, upper, x))
+        return self._mixed(*self._both(guarded_partial_mean, upper, x))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._given == other._given
