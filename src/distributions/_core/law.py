@@ -77,10 +77,10 @@ class Law(Kernels):
         upper, in_logs, offenders = not lower_tail, bool(log_p), []
 
         def kernel(p: Real, *args: Real) -> Real:
-            outside = p > 0 if in_logs else (p < 0) | (p > 1)
-            if outside is not False and anywhere(outside):
+            x = self._guarded_quantile(OneTail(p, upper, in_logs), *args)
+            if anywhere(x != x) and anywhere(outside := p > 0 if in_logs else (p < 0) | (p > 1)):
                 offenders.append(float(np.extract(outside, p)[0]))
-            return self._guarded_quantile(OneTail(p, upper, in_logs), *args)
+            return x
 
         result = self._map(kernel, p, "p", self._ppf_shortcut, upper, in_logs)
         if offenders:

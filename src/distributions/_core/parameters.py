@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 from types import MappingProxyType
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -25,6 +25,12 @@ class Parameterised:
     _values: dict[str, Real]
     _shape: tuple[int, ...] = ()
     _is_temporary = False  # lives for one call, so it need not copy its arrays
+
+    def __init_subclass__(cls) -> None:
+        """Make each parameter an attribute, unless a method such as `mean` has its name."""
+        for name in cls.domains:
+            if not hasattr(cls, name):
+                setattr(cls, name, property(partial(_parameter, name)))
 
     def __init__(self, **values: Any) -> None:
         domains, plain = self.domains, True
@@ -122,11 +128,9 @@ class Parameterised:
         """A law like this one, with some parameters changed."""
         return type(self)(**{**self.params, **changes})
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self.__dict__["_values"][name]
-        except KeyError:
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}") from None
+    if TYPE_CHECKING:  # the properties that __init_subclass__ adds
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_"):
@@ -151,3 +155,9 @@ class Parameterised:
 
     def __hash__(self) -> int:
         return hash((type(self), *[v for v in self._values.values() if type(v) is float]))
+
+
+def _parameter(name: str, law: Parameterised) -> Any:
+    if name not in law._values:
+        raise AttributeError(f"this {type(law).__name__} was not given {name!r}")
+    return law._values[name]

@@ -155,4 +155,6 @@ def log1m_exp(x: Real) -> Real:
 
 def log1p_exp(x: Real) -> Real:
     """log(1 + exp(x))."""
+    if type(x) is np.ndarray and x.size <= 100:  # one call, but not a vectorised one
+        return np.logaddexp(0.0, x)
     return maximum(x, 0.0) + log1p(exp(-abs(x)))

@@ -31,6 +31,7 @@ from distributions._numeric.elementary import (
     expm1,
     log,
     log1p,
+    log1p_exp,
     maximum,
     minimum,
     sqrt,
@@ -131,19 +132,19 @@ def _standard_tails(t: Real, df: Real) -> SmallTail:
     square = t * t
     total = df + square
     x = df / total
-    is_inside, factor, exponent = select(
+    is_outside, factor, exponent = select(
         x > TINY, _two_sided, _two_sided_far, x, square / total, t, df
     )
-    factor = where(is_inside, 1.0 - factor * exp(exponent), factor)
-    return SmallTail(t > 0, 0.5 * factor, where(is_inside, 0.0, exponent))
+    factor = where(is_outside, factor, 1.0 - factor * exp(exponent))
+    return SmallTail(t > 0, 0.5 * factor, where(is_outside, exponent, 0.0))
 
 
 def _two_sided(x: Real, y: Real, t: Real, df: Real) -> SmallTail:
-    return beta_tails(x, y, 0.5 * df, 0.5)
+    return beta_tails(y, x, 0.5, 0.5 * df)
 
 
 def _two_sided_far(x: Real, y: Real, t: Real, df: Real) -> SmallTail:
-    return beta_tails_near_zero(-_log_widening(t, df), 0.5 * df, 0.5)
+    return beta_tails_near_zero(-_log_widening(t, df), 0.5 * df, 0.5).mirrored()
 
 
 def _standard_quantile(p: Tails, df: Real) -> Real:
@@ -158,7 +159,7 @@ def _standard_quantile(p: Tails, df: Real) -> Real:
 def _square_guess(odds: Real, df: Real) -> Real:
     """t^2 / df at positive log odds: the normal's, stretched, but within the power-law tail."""
     z, half = rough_normal_quantile(odds), 0.5 * df
-    log_integral = (LOG_2 + log_beta(half, 0.5)) - odds - log1p(exp(-odds))
+    log_integral = (LOG_2 + log_beta(half, 0.5)) - log1p_exp(odds)
     stretched = expm1((z * z + 1e-200) / (df * df / (df + 0.5)))
     return minimum(stretched, 1.0 / power_law_odds(log_integral, half, 0.5))
 

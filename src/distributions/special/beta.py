@@ -82,9 +82,10 @@ def beta_odds_quantile(log_odds: Real, a: Real, b: Real, start: Real = None) -> 
     """x / (1 - x) at these log odds; NaN in the rare cases that need a safeguarded search."""
     if start is None:
         start = beta_odds_guess(log_odds, a, b)
-    shapes, swap = _Shapes(minimum(a, b), maximum(a, b), beta_saddle_factor(a, b)), a > b
+    peak, swap = beta_saddle_factor(a, b), a > b
     if not anywhere(swap):
-        return invert(shapes, log_odds, start)
+        return invert(_Shapes(a, b, peak), log_odds, start)
+    shapes = _Shapes(minimum(a, b), maximum(a, b), peak)
     odds = invert(shapes, where(swap, -log_odds, log_odds), where(swap, 1.0 / start, start))
     return where(swap, 1.0 / odds, odds)
 

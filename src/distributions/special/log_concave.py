@@ -30,6 +30,9 @@ from distributions.special.coefficients import STEP_RULE, TAIL_RULE
 
 NEGLIGIBLE = 36.0  # the density is dropped once its log has fallen by this much
 FEW = 600  # up to this many values, one quadrature beats the many numpy calls of the series
+# Steps are measured against the scale on which the density changes.
+LAST_STEP = 1e-5  # the next would be the cube of this
+SHORT_STEP = 0.5  # six nodes integrate the density over this much
 _ROUNDS = 12
 
 _over_step, _over_tail = FixedRule(*STEP_RULE), FixedRule(*TAIL_RULE)
@@ -103,17 +106,19 @@ def _step(
     newton = miss / gain
     u = newton / maximum(1.0 + bend * newton, 0.5)
     size = abs(u) * (abs(slope) + (sqrt(shapes.a) + 0.5))
-    done = size < 1e-5  # the next step would be the cube of this
-    if everywhere(done):
+    worst = float(np.maximum.reduce(size)) if type(size) is np.ndarray else size
+    if worst < LAST_STEP:
         return r * exp(u)
     state = r, u, goal, rounds - 1, shapes, miss, gain, lower
-    near = rounds > 1 and size < 0.5
-    if type(r) is not np.ndarray or r.size <= SHORT:  # splitting would cost more than it saves
-        return _advance(*state) if everywhere(near) else _restart(*state)
-    return select(done, lambda _, r, u, *__: r * exp(u), _continue, near, *state)
+    if worst < SHORT_STEP and rounds > 1 and (type(r) is not np.ndarray or r.size <= SHORT):
+        return _advance(*state)
+    near = rounds > 1 and size < SHORT_STEP
+    return select(size < LAST_STEP, lambda _, r, u, *__: r * exp(u), _continue, near, *state)
 
 
 def _continue(near: Real, *state: Real) -> Real:
+    if type(near) is np.ndarray and near.size <= SHORT:  # a split would cost more than it saves
+        near = everywhere(near)
     return select(near, _advance, _restart, *state)
 
 

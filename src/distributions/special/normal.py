@@ -3,10 +3,11 @@
 import math
 
 from distributions._numeric.elementary import (
+    LOG_2,
     Real,
     copysign,
-    exp,
     log,
+    log1p_exp,
     minimum,
     sqrt,
 )
@@ -60,7 +61,6 @@ def _far_tail(depth: Real) -> Real:
 
 def rough_normal_quantile(log_odds: Real) -> Real:
     """The quantile to about 0.2%, to start a search (Winitzki 2008)."""
-    size = abs(log_odds)
-    depth = size + 2.0 * log(0.5 + 0.5 * exp(-size))  # -log(4 p (1 - p))
+    depth = 2.0 * log1p_exp(log_odds) - (log_odds + 2 * LOG_2)  # -log(4 p (1 - p))
     shift = depth - 8.66149
     return copysign(sqrt(abs(sqrt(shift * shift + 27.21088 * depth) + shift)), log_odds)

@@ -145,6 +145,8 @@ def _log_beta_large(a: Real, b: Real) -> Real:
 def beta_saddle_factor(a: Real, b: Real) -> Real:
     """x^a (1 - x)^b / B(a, b) at its peak, x = a / (a + b)."""
     first, second = saddle_factor(a), saddle_factor(b)
+    if type(first) is float and type(second) is float and first * second > TINY:
+        return first * second / saddle_factor(a + b)
     return minimum(first, second) * (maximum(first, second) / saddle_factor(a + b))
 
 
