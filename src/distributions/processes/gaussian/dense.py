@@ -83,8 +83,8 @@ class Dense(Solver):
     def misses(self) -> np.ndarray:
         return self.jitter * prior_scale(self.kernel, self.data.x) * self.weights().T
 
-    def mean(self, z: np.ndarray) -> np.ndarray:
-        x, weights = self.data.x, self.weights()
+    def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
+        x, weights = self.data.x, (self if y is None else self.with_values(y)).weights()
         mean = np.empty((len(z), weights.shape[1]))
         for rows in batches(len(z), len(x)):
             mean[rows] = self.kernel._tile(z[rows], x) @ weights

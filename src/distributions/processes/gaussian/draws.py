@@ -1,28 +1,63 @@
-"""Draws of mean zero, each by the cheapest exact method."""
+"""Draws of shape (count, m), each by the cheapest method that is exact to rounding."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from distributions.kernels import Kernel
-from distributions.processes.gaussian.factors import (
-    lower_covariance,
-    pivoted_root,
-    prior_scale,
-    require_dense,
-)
+from distributions.kernels import Kernel, Linear, Sum
+from distributions.kernels.points import batches, columns
+from distributions.processes.gaussian.factors import mixed, pivoted_root, prior_root
+from distributions.processes.gaussian.grid import find_grid, find_thinning
+from distributions.processes.gaussian.grid_draws import FEW, grid_draws
+from distributions.processes.gaussian.markov.solver import Markov, markov_draws, markov_model
 from distributions.processes.gaussian.solver import Solver
 
 
 def prior_draws(kernel: Kernel, z: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Draws at distinct points, of shape (count, m)."""
-    require_dense(len(z) ** 2, len(z))
-    root = pivoted_root(lower_covariance(kernel, z), prior_scale(kernel, z))
-    return rng.standard_normal((count, len(root))) @ root
+    """Draws of mean zero."""
+    if model := markov_model(kernel, z):
+        return markov_draws(model, z, count, rng)
+    if type(kernel) is Linear:
+        return mixed(np.sqrt(kernel.variance) * columns(z).T, count, rng)
+    if len(z) > FEW and (found := find_grid(z)):
+        if kernel._is_stationary():
+            return grid_draws(kernel, found[0], count, rng).take(found[1], axis=1)
+        if isinstance(kernel, Sum) and all(map(_is_structured, kernel.parts)):
+            return np.sum([prior_draws(part, z, count, rng) for part in kernel.parts], axis=0)
+    return mixed(prior_root(kernel, z), count, rng)
 
 
 def posterior_draws(
     solver: Solver, z: np.ndarray, count: int, rng: np.random.Generator
 ) -> np.ndarray:
-    root = pivoted_root(solver.lower_covariance(z), prior_scale(solver.kernel, z))
-    return solver.mean(z) + rng.standard_normal((count, len(root))) @ root
+    """Draws given the solver's readings."""
+    n, m = len(solver.data.x), len(z)
+    if isinstance(solver, Markov) and m > FEW / 5 and m**3 > 2000 * count * (n + m):
+        return _pathwise(solver, z, count, rng)
+    found = find_grid(z) if m > FEW and solver.kernel._is_stationary() else None
+    if found and (thinning := find_thinning(solver.kernel, found[0])):
+        nodes = (thinning.coarse.origin + thinning.coarse.offsets()).reshape(-1, *z.shape[1:])
+        if len(nodes) < m:
+            draws = thinning.refine(mixed(_posterior_root(solver, nodes), count, rng))
+            return draws.take(found[1], axis=1) + solver.mean(z)
+    return mixed(_posterior_root(solver, z), count, rng) + solver.mean(z)
+
+
+def _is_structured(kernel: Kernel) -> bool:
+    return type(kernel) is Linear or kernel._is_stationary()
+
+
+def _posterior_root(solver: Solver, z: np.ndarray) -> np.ndarray:
+    matrix = solver.lower_covariance(z)
+    return pivoted_root(matrix, solver.rounding_scale(z, matrix.diagonal()))
+
+
+def _pathwise(solver: Markov, z: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """A prior draw, plus the posterior mean of what it gets wrong (Matheron's rule)."""
+    x, y, noise = solver.data
+    n, both, draws = len(x), np.concatenate([x, z]), np.empty((count, len(z)))
+    for rows in batches(count, len(both), 2**21):
+        prior = markov_draws(solver.model, both, rows.stop - rows.start, rng)
+        readings = prior[:, :n] + np.sqrt(noise) * rng.standard_normal((len(prior), n))
+        draws[rows] = prior[:, n:] + solver.mean(z, y - readings)
+    return draws

@@ -108,6 +108,16 @@ def pivoted_root(matrix: np.ndarray, scale: np.ndarray) -> np.ndarray:
     return root
 
 
+def prior_root(kernel: Kernel, points: np.ndarray) -> np.ndarray:
+    require_dense(len(points) ** 2, len(points))
+    return pivoted_root(lower_covariance(kernel, points), prior_scale(kernel, points))
+
+
+def mixed(root: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Draws whose covariance is root' root."""
+    return rng.standard_normal((count, len(root))) @ root
+
+
 def check_covariance(kernel: Kernel, points: np.ndarray) -> None:
     """Raise if a kernel that is not known to be valid shows itself invalid on these points."""
     if kernel._doubt(dimension(points)) is None or not len(points):

@@ -23,6 +23,7 @@ from distributions.processes.base import Process, checked_number
 from distributions.processes.gaussian import factors
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.draws import posterior_draws, prior_draws
+from distributions.processes.gaussian.markov.solver import Markov, markov_model
 from distributions.processes.gaussian.readings import (
     Readings,
     as_noise,
@@ -38,7 +39,7 @@ Mean = float | Callable[[np.ndarray], ArrayLike]
 
 def solver_for(kernel: Kernel, data: Readings) -> Solver:
     """The cheapest exact solver for this kernel and these readings."""
-    return Dense(kernel, data)
+    return (Markov if markov_model(kernel, data.x) else Dense)(kernel, data)
 
 
 class GaussianProcess(Process):
@@ -77,7 +78,7 @@ class GaussianProcess(Process):
         new = without_repeats(Readings(points, values, as_noise(noise, len(points))), self._data)
         if not len(new.x):
             return self
-        centred, old = self._centred(new), self._solver
+        centred, old = self._centred(new), self._solver_before(new)
         solver = old.extended(centred) if old else solver_for(self.kernel, centred)
         if solver.jitter:
             _warn_of_misses(solver)
@@ -104,8 +105,8 @@ class GaussianProcess(Process):
         new = without_repeats(Readings(points, rows, as_noise(noise, n)), self._data)
         if not new.y.size:
             logs = np.zeros(len(rows))
-        elif self._solver:
-            logs = self._solver.log_density_of(self._centred(new))
+        elif old := self._solver_before(new):
+            logs = old.log_density_of(self._centred(new))
         else:
             logs = solver_for(self.kernel, self._centred(new)).log_density()
         density = (logs if log else np.exp(logs)).reshape(shape)
@@ -208,6 +209,13 @@ class GaussianProcess(Process):
         points = as_points(value, name)
         self.kernel._check(points)
         return points
+
+    def _solver_before(self, new: Readings) -> Solver | None:
+        """The solver of the data so far, in the kind that suits them once `new` is added."""
+        old = self._solver
+        if isinstance(old, Dense) and markov_model(self.kernel, new.x, len(old.data.x)):
+            return Markov(self.kernel, old.data)
+        return old
 
     def _prior_mean(self, points: np.ndarray) -> Real:
         mean, n = self._values["mean"], len(points)

@@ -20,7 +20,9 @@ class Readings(NamedTuple):
     noise: np.ndarray
 
     def take(self, rows: Any) -> Readings:
-        return Readings(self.x[rows], self.y[:, rows], self.noise[rows])
+        x, noise = self.x[rows], self.noise
+        kept = np.broadcast_to(noise[:1], len(x)) if is_even(noise) else noise[rows]
+        return Readings(x, self.y[:, rows], kept)
 
     def then(self, more: Readings) -> Readings:
         """These readings, followed by more."""
@@ -30,6 +32,11 @@ class Readings(NamedTuple):
             np.concatenate([earlier, more.y], axis=1),
             np.concatenate([self.noise, more.noise]),
         )
+
+
+def is_even(noise: np.ndarray) -> bool:
+    """Whether the noise was one number, which stays broadcast to save passes over it."""
+    return noise.strides == (0,)
 
 
 def as_noise(noise: Any, n: int) -> np.ndarray:
@@ -73,7 +80,7 @@ def first_occurrences(points: np.ndarray) -> np.ndarray | None:
 
 def without_repeats(new: Readings, old: Readings | None = None) -> Readings:
     """`new`, less the exact readings that only repeat an earlier one. Those must agree."""
-    if new.noise.all():
+    if (new.noise[:1] if is_even(new.noise) else new.noise).all():
         return new
     known = np.flatnonzero(new.noise == 0)
     exact = new if len(known) == len(new.x) else new.take(known)

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from distributions.kernels import Kernel
+from distributions.processes.gaussian.factors import prior_scale
 from distributions.processes.gaussian.readings import Readings
 
 
@@ -18,10 +19,6 @@ class Solver:
 
     def __init__(self, kernel: Kernel, data: Readings) -> None:
         self.kernel, self.data = kernel, data
-
-    def with_values(self, y: np.ndarray) -> Solver:
-        """The solver for other values, of shape (k, n), at the same points."""
-        raise NotImplementedError
 
     def extended(self, more: Readings) -> Solver:
         """The solver given these readings too."""
@@ -39,13 +36,17 @@ class Solver:
         """How far the jitter lets the mean stray from each reading."""
         return np.zeros_like(self.data.y)
 
-    def mean(self, z: np.ndarray) -> np.ndarray:
-        """The posterior mean, of shape (k, m)."""
+    def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
+        """The posterior mean, of shape (k, m); with `y`, had those values been read instead."""
         raise NotImplementedError
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The posterior mean for the first set of values, and the variance."""
         raise NotImplementedError
+
+    def rounding_scale(self, z: np.ndarray, variances: np.ndarray) -> np.ndarray:
+        """What the rounding errors in the posterior covariance at z are relative to."""
+        return prior_scale(self.kernel, z)
 
     def lower_covariance(self, z: np.ndarray) -> np.ndarray:
         """The posterior covariance in LAPACK's order; only its lower triangle counts."""
