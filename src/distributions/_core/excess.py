@@ -32,6 +32,11 @@ _NEGLIGIBLE = 50.0  # in logs
 _LEVEL = 1e-10  # a log-log slope this near to 0 is that of a divergent integral
 
 
+def is_count(law: Law) -> bool:
+    """Whether the law lives on the whole numbers, so that its integrals are sums."""
+    return law._floor(0.5) == 0
+
+
 def log_tail(law: Law, upper: bool, x: np.ndarray, *args: Real) -> np.ndarray:
     """log P(X > x), or log P(X <= x)."""
     logs = on_block(lambda *given: law._guarded_tails(*given).get(upper, True), x, *args)
@@ -57,7 +62,7 @@ def log_area(law: Law, upper: bool, start: np.ndarray, stop: np.ndarray, *args: 
     def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:
         return log_tail(law, upper, x, *subset(args, row))
 
-    return log_integrals(log_f, np.sort(np.stack([start, stop], 1)), law.discrete)
+    return log_integrals(log_f, np.sort(np.stack([start, stop], 1)), is_count(law))
 
 
 def log_excess(law: Law, upper: bool, orders: np.ndarray, x: np.ndarray, *args: Real) -> np.ndarray:
@@ -103,12 +108,13 @@ def _log_excess(
     rows, end = np.arange(origin.size), cuts[:, -1]
     # If even that quantile is x itself, as under a large atom, start from the next that is not.
     spans = abs(cuts[:, _FAR:-1] - origin[:, None])
-    least = np.maximum(EPS * abs(origin), 1.0 if law.discrete else TINY)
+    least = np.maximum(EPS * abs(origin), 1.0 if is_count(law) else TINY)
     span = spans[rows, (spans > 0).argmax(1)]
     far = (origin + sign * np.maximum(np.minimum(span, REACH * 1e-8), least)).clip(-HUGE, HUGE)
     endless, beyond = np.isinf(end), np.full(origin.size, -INF)
     # Where the density is not the whole story, the tail stands in for it to the end.
-    smooth = endless & (law.discrete | (on_block(law._guarded_mass, far, *args) == 0))
+    has_atoms = law.discrete | ((span > 0) & (on_block(law._guarded_mass, origin + sign * span, *args) > 0))
+    smooth = endless & (is_count(law) | ~has_atoms)
 
     def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:
         return select(smooth[row], by_density, by_parts, x, row)
@@ -124,7 +130,7 @@ def _log_excess(
         low, high = np.minimum(first, last)[:, None], np.maximum(first, last)[:, None]
         return np.sort(np.hstack([low, cuts.clip(low, high), high]))
 
-    if law.discrete:
+    if is_count(law):
         summed = between(origin, end)
         return np.logaddexp(log_integrals(by_density, np.floor(summed) + upper, True), beyond)
     far = np.where(smooth & (beyond < INF), far, end)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,6 +70,23 @@ def close(
     worst = _excess(*columns).argmax()
     seen, wanted, allowed = (column[worst] for column in columns)
     return Check(name, float(seen), float(wanted), float(allowed))
+
+
+def attempted(name: str, checks: Callable[..., Iterable[Check]], *args: Any) -> Iterator[Check]:
+    """The rows of `checks(*args)`. An exception in the code under test becomes a failed row."""
+    rows: list[Check] = []
+    try:
+        with np.errstate(all="ignore"):
+            rows += checks(*args)
+    except Exception as error:
+        rows.append(Check(f"{name}: raised {error!r:.200}", 1.0, 0.0, 0.0))
+    yield from rows
+
+
+def about(subject: Any, rows: Iterable[Check]) -> Iterator[Check]:
+    """The rows under the subject's name, unless they already stand under another."""
+    title = " ".join(repr(subject).split())
+    return (replace(row, subject=row.subject or title) for row in rows)
 
 
 class Report:

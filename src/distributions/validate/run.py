@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from distributions._core.inputs import as_shape
-from distributions._core.law import Law
 from distributions._core.streams import Seed, generator
 from distributions.validate.laws import DRAWS, law_checks
 from distributions.validate.registry import Suite, all_suites, suite_for
-from distributions.validate.report import Check, Report
+from distributions.validate.report import Check, Report, about, attempted
 
 LEAST_DRAWS = 1000
 
@@ -29,15 +27,19 @@ def check(subject: Any, *, rng: Seed = 0, draws: int = DRAWS) -> Report:
     count, stream, suite = as_shape(draws, "draws"), generator(rng), suite_for(subject)
     if len(count) != 1 or count[0] < LEAST_DRAWS:
         raise ValueError(f"draws must be a count of at least {LEAST_DRAWS}, got {draws!r}")
-    if isinstance(subject, Law):
+    if _is_law(subject):
         rows = law_checks(subject, stream, count[0])
     elif suite is not None and suite.checks is not None:
-        rows = iter(suite.checks(subject, stream))
+        rows = attempted("its own checks", suite.checks, subject, stream)
     else:
         wanted = "a law, such as Gamma(2.5), or a process that has a suite"
         raise TypeError(f"check needs {wanted}, got {subject!r:.80}")
-    title = " ".join(repr(subject).split())
-    return Report(replace(row, subject=row.subject or title) for row in rows)
+    return Report(about(subject, rows))
+
+
+def _is_law(subject: Any) -> bool:
+    methods = ("pdf", "cdf", "ppf", "rvs", "support")
+    return not isinstance(subject, type) and all(hasattr(subject, name) for name in methods)
 
 
 def check_all(*, rng: Seed = 0, draws: int = DRAWS) -> Report:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._numeric.elementary import EPS, HUGE
 from distributions.validate.report import Check, close
 
 FALSE_ALARM = 1e-8  # per row, so a run may hold 100,000 rows and still stay under 1 in 1,000
@@ -36,7 +37,8 @@ def bernstein(variance: ArrayLike, reach: ArrayLike, n: int, comparisons: int = 
     return lean + np.sqrt(lean * lean + np.multiply(variance, 2 * rate))
 
 
-def _share_tolerance(probs: np.ndarray, n: int) -> np.ndarray:
+def share_tolerance(probs: np.ndarray, n: int) -> np.ndarray:
+    """How far the share of successes in n trials may stray from each probability."""
     probs = probs.clip(0, 1)
     variance = probs * (1 - probs)
     return bernstein(variance, variance > 0, n, probs.size) + 1e-12
@@ -50,7 +52,7 @@ def frequencies(name: str, counts: ArrayLike, probs: ArrayLike, n: int | None = 
     """
     counts, probs = np.broadcast_arrays(np.asarray(counts, float), np.asarray(probs, float))
     n = int(counts.sum()) if n is None else n
-    return by_chance(name, counts / n, probs, _share_tolerance(probs, n))
+    return by_chance(name, counts / n, probs, share_tolerance(probs, n))
 
 
 def mean_matches(
@@ -85,17 +87,25 @@ def follows(name: str, draws: ArrayLike, law: Any) -> Check:
     ordered = np.sort(np.asarray(draws, float), axis=None)
     cuts = np.unique(law.ppf(_LEVELS))
     cuts = cuts[np.isfinite(cuts)]
-    below = np.asarray(law.cdf(cuts), float)
-    # A draw is rounded, so the mass within a few doubles of a cut may fall on either side of it.
-    with np.errstate(all="ignore"):
-        step = 4 * abs(np.spacing(cuts)) + 1e-300
-        left, right = cuts - step, cuts + step
-    atoms = law.mass(cuts) if hasattr(law, "mass") else 0.0
-    blur = abs(law.cdf(right) - below) + np.maximum(below - atoms - law.cdf(left), 0)
-    probs, blur = _spans(below, 1.0), _spans(blur, 0.0, np.add)
+    probs, blur = _spans(law.cdf(cuts), 1.0), _spans(rounding_blur(law, cuts), 0.0, np.add)
     shares = _spans(_shares_up_to(ordered, cuts), 1.0 - np.isnan(ordered).mean())
     widest = np.clip(0.5, probs - blur, probs + blur)
-    return by_chance(name, shares, probs, _share_tolerance(widest, ordered.size) + blur)
+    return by_chance(name, shares, probs, share_tolerance(widest, ordered.size) + blur)
+
+
+def neighbours(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points a few doubles below and above x: as near as arithmetic can be asked to come."""
+    finite = np.clip(x, -HUGE, HUGE)
+    with np.errstate(over="ignore"):
+        step = 16 * EPS * abs(finite) + 1e-300
+        return finite - step, finite + step
+
+
+def rounding_blur(law: Any, x: np.ndarray) -> np.ndarray:
+    """The mass so near x that rounding may put a draw of it on the wrong side."""
+    (left, right), at = neighbours(x), law.cdf(x)
+    atoms = law.mass(x) if hasattr(law, "mass") else 0.0
+    return abs(law.cdf(right) - at) + np.maximum(at - atoms - law.cdf(left), 0)
 
 
 def same_law(name: str, first: ArrayLike, second: ArrayLike) -> Check:
@@ -112,7 +122,7 @@ def same_law(name: str, first: ArrayLike, second: ArrayLike) -> Check:
     # Given the pooled values, the smaller sample is drawn from them without replacement, which
     # strays no more than drawing with replacement would (Hoeffding 1963, theorem 4).
     fewer = min(one.size, two.size)
-    allowed = _share_tolerance(both, fewer) * pooled.size / (pooled.size - fewer)
+    allowed = share_tolerance(both, fewer) * pooled.size / (pooled.size - fewer)
     return by_chance(name, seen, np.where(np.isnan(pooled[-1]), np.nan, wanted), allowed)
 
 

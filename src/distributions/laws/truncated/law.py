@@ -17,7 +17,7 @@ from distributions._core.law import Law
 from distributions._numeric.elementary import INF, Mask, Real
 from distributions.laws.discrete import Discrete
 from distributions.laws.truncated.finite import FiniteWindow
-from distributions.laws.truncated.windows import ContinuousWindow, CountWindow, Window
+from distributions.laws.truncated.windows import ContinuousWindow, CountWindow, LatticeWindow, Window
 
 _BOUND = Domain(-INF, INF, "[]")
 
@@ -101,9 +101,7 @@ def _window_for(law: Law) -> type:
         return CountWindow
     if isinstance(law, Discrete):
         return FiniteWindow
-    if law.discrete:
-        raise TypeError(f"Truncated: {type(law).__name__} must be a CountLaw or a Discrete")
-    return ContinuousWindow
+    return LatticeWindow if law.discrete else ContinuousWindow
 
 
 @cache

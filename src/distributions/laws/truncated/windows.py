@@ -10,7 +10,7 @@ import numpy as np
 from distributions._core import excess, expectations
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.count import CountLaw
-from distributions._core.law import Law
+from distributions._core.law import DiscreteLaw, Law
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import blockwise, on_floats
 from distributions._numeric.elementary import (
@@ -39,6 +39,7 @@ from distributions._numeric.tails import OneTail, SmallTail, Tails
 
 # A difference that keeps less than this share of its terms is found another way.
 CANCELS = 1 / 16
+_STEP = 1e-11  # in a log tail: more than rounding, and less than any atom that matters
 
 
 class Window(Law):
@@ -156,13 +157,16 @@ class _Conditioned(Window):
         low, left, right, log_mass, args = frame
         below = _log_sum(left.below, p.log_lower + log_mass)
         above = _log_sum(right.above, p.log_upper + log_mass)
+        return clip(self._quantile_at(below, above, *args), low, right.x), minimum(below, above)
+
+    def _quantile_at(self, below: Real, above: Real, *args: Real) -> Real:
+        """The base law's quantile, from the smaller of these two log tails."""
 
         def quantile(upper: bool, logs: Real, *args: Real) -> Real:
             return self._base._guarded_quantile(OneTail(logs, upper, True), *args)
 
         sides = partial(quantile, True), partial(quantile, False)
-        tail = minimum(below, above)
-        return clip(select(above < below, *sides, tail, *args), low, right.x), tail
+        return select(above < below, *sides, minimum(below, above), *args)
 
     def _mean(self, *args: Real) -> Real:
         frame = _frame(args)
@@ -254,3 +258,28 @@ class CountWindow(_Conditioned, CountLaw):
 
     def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
         return super()._ends(self._just_below(lower) + 1.0, self._floor(upper), least, most)
+
+
+class LatticeWindow(_Conditioned, DiscreteLaw):
+    """A window on any other law of atoms, such as a multiple of a count."""
+
+    def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
+        base = self._base
+
+        def atom(is_first: bool, x: Real, *args: Real) -> Real:
+            """The first atom at or above x, or the last at or below it."""
+            tails = base._guarded_tails(base._just_below(x, *args) if is_first else x, *args)
+            past = _STEP * is_first
+            below, above = tails.log_lower * (1.0 - past), tails.log_upper * (1.0 + past)
+            return where(abs(x) < INF, self._quantile_at(below, above, *args), x)
+
+        low, high = super()._ends(lower, upper, least, most)
+        first = base._evaluate(partial(atom, True), low)
+        last = base._evaluate(partial(atom, False), high)
+        return first, where(low > high, -INF, last)
+
+    def _log_by_density(self, rough: Real, *_: Real) -> Real:
+        return rough
+
+    def _quantile(self, p: Tails, *args: Real) -> Real:
+        return self._guess(p, *args)
