@@ -113,7 +113,9 @@ def _log_excess(
     far = (origin + sign * np.maximum(np.minimum(span, REACH * 1e-8), least)).clip(-HUGE, HUGE)
     endless, beyond = np.isinf(end), np.full(origin.size, -INF)
     # Where the density is not the whole story, the tail stands in for it to the end.
-    has_atoms = law.discrete | ((span > 0) & (on_block(law._guarded_mass, origin + sign * span, *args) > 0))
+    has_atoms = law.discrete | (
+        (span > 0) & (on_block(law._guarded_mass, origin + sign * span, *args) > 0)
+    )
     smooth = endless & (is_count(law) | ~has_atoms)
 
     def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:

@@ -32,7 +32,9 @@ def guarded_partial_mean(law: Law, upper: bool, x: Real, *args: Real) -> Real:
     """E[X; X > x] if upper, else E[X; X <= x], for any x."""
 
     def inside(x: Real, *args: Real) -> Real:
-        return law._partial_mean(x, upper, *args)
+        # A count law's closed form steps to the next count, which doubles past 2^53 do not have.
+        stepless = excess.is_count(law) and abs(x) >= 2.0**53
+        return select(stepless, partial(partial_mean, law), law._partial_mean, x, upper, *args)
 
     def outside(x: Real, *args: Real) -> Real:
         share = law._tails_outside(x, *args).get(upper, False)
@@ -82,7 +84,7 @@ def partial_mean(law: Law, x: Real, upper: bool, *args: Real) -> Real:
     """
     points, sign = as_vector(x, *args), 1.0 if upper else -1.0
     shared = all(type(arg) is not np.ndarray for arg in args)
-    middle = _median(law, 1 if shared else points.size, *args)
+    middle = _median(law, 1 if shared else points.size, *args).clip(-1 / TINY, 1 / TINY)
     is_beyond = sign * points >= sign * middle
     start = np.where(is_beyond, points, middle)
     if shared and points.size > 1:

@@ -38,7 +38,13 @@ def quantile_checks(subject: Subject) -> Iterator[Check]:
         left, right = neighbours(x)
         sides = subject.tail(left, upper, before=True), subject.tail(right, upper)
         nearest = np.clip(LEVELS, *(sides[::-1] if upper else sides))
-        yield close(name, np.where(sides[upper] > sides[not upper] + RTOL, np.nan, nearest), LEVELS, rtol=RTOL, atol=ATOL)
+        yield close(
+            name,
+            np.where(sides[upper] > sides[not upper] + RTOL, np.nan, nearest),
+            LEVELS,
+            rtol=RTOL,
+            atol=ATOL,
+        )
 
 
 def density_checks(subject: Subject) -> Iterator[Check]:
@@ -49,7 +55,11 @@ def density_checks(subject: Subject) -> Iterator[Check]:
         yield close("sum of pdf", law.pdf(x).sum(), 1.0, rtol=RTOL)
     atoms = x[(subject.mass(x) > 0) & (abs(x) < 2**53 if subject.is_count else True)]
     if atoms.size:
-        sides = [subject.tail(atoms, up, before=before) for up in (False, True) for before in (False, True)]
+        sides = [
+            subject.tail(atoms, up, before=before)
+            for up in (False, True)
+            for before in (False, True)
+        ]
         jumps = np.where(sides[0] < sides[3], sides[0] - sides[1], sides[3] - sides[2])
         density = law.pdf(atoms)  # a continuous law's is inf at a point mass
         masses = [subject.mass(atoms), np.where(density == INF, subject.mass(atoms), density)]

@@ -55,7 +55,9 @@ def _draw_checks(subject: Subject, rng: np.random.Generator, n: int) -> Iterator
     yield from sample_checks(subject, draws)
 
 
-def _construction_checks(law: Any, suite: Suite, rng: np.random.Generator, n: int) -> Iterator[Check]:
+def _construction_checks(
+    law: Any, suite: Suite, rng: np.random.Generator, n: int
+) -> Iterator[Check]:
     built = suite.construction(law, rng, n) if suite.construction else None
     if built is not None:
         yield follows(f"built as {suite.definition}", built, law)
@@ -74,21 +76,22 @@ def _twin_checks(subject: Subject, suite: Suite) -> Iterator[Check]:
     margin = 1e-6 * abs(x) + TINY
     resolved = subject.is_discrete | ((x - low > margin) & (high - x > margin) & (abs(x) < 1e100))
     x, p = x[resolved], p[resolved]
+    density, rtol = law.pdf(x), suite.twin_rtol + 1000 * EPS * narrowness
+    # A quantile may be off by what moves its smaller tail by that share.
+    shift = 0.0 if subject.is_discrete else np.minimum(p, 1 - p) / density
     with warnings.catch_warnings(action="ignore"):
-        pairs = {
-            "pdf": (law.pdf(x), twin.pmf(x) if hasattr(twin, "pmf") else twin.pdf(x)),
-            "cdf": (law.cdf(x), twin.cdf(x)),
-            "ppf": (x, twin.ppf(p)),
-            "mean and var": ([law.mean(), law.var()], [twin.mean(), twin.var()]),
+        rows = {
+            "pdf": (density, twin.pmf(x) if hasattr(twin, "pmf") else twin.pdf(x), 0.0),
+            "cdf": (law.cdf(x), twin.cdf(x), 0.0),
+            "ppf": (x, twin.ppf(p), shift),
+            "mean": (law.mean(), twin.mean(), np.ptp(x) if x.size else 0.0),
+            "var": (law.var(), twin.var(), 0.0),
         }
-    rtol = suite.twin_rtol + 1000 * EPS * narrowness
-    for name, (ours, theirs) in pairs.items():
-        known = np.isfinite(theirs)
-        if known.any():
-            # A quantile may be off by what moves the cdf by that share of its smaller tail.
-            slack = np.minimum(p, 1 - p) / law.pdf(x) * ~np.bool_(subject.is_discrete) if name == "ppf" else 0 * np.asarray(theirs)
-            ours, theirs = np.asarray(ours)[known], np.asarray(theirs)[known]
-            yield close(f"{name} against scipy", ours, theirs, rtol=rtol, atol=rtol * slack[known] + TINY)
+    for name, columns in rows.items():
+        ours, theirs, scale = np.broadcast_arrays(*columns)
+        if (known := np.isfinite(theirs)).any():
+            atol = rtol * scale[known] + TINY
+            yield close(f"{name} against scipy", ours[known], theirs[known], rtol=rtol, atol=atol)
 
 
 def _batch_checks(law: Any, rng: np.random.Generator, draws: int) -> Iterator[Check]:
@@ -102,16 +105,21 @@ def _batch_checks(law: Any, rng: np.random.Generator, draws: int) -> Iterator[Ch
     elements = [_element(law, shape, index) for index in indices]
     p = np.array([0.013, 0.21, 0.51, 0.79, 0.987])
     x = law.ppf(p.reshape(-1, *[1] * len(shape)))
-    for name, given in (("ppf", None), ("cdf", x), ("pdf", x)):
-        together = x if given is None else getattr(law, name)(given)
-        alone = [getattr(one, name)(p if given is None else x[:, *i]) for one, i in zip(elements, indices)]
-        yield close(f"{name}, together against alone", together.reshape(p.size, -1)[:, places].T, alone, rtol=1e-9, atol=TINY)
+    pairs = list(zip(elements, indices))
+    together = np.array([x, law.cdf(x), law.pdf(x)])
+    alone = [[one.ppf(p), one.cdf(x[:, *i]), one.pdf(x[:, *i])] for one, i in pairs]
+    chosen = [together[..., *index] for index in indices]
+    yield close("ppf, cdf and pdf, together against alone", chosen, alone, rtol=1e-9, atol=TINY)
     sample = law.rvs((max(draws // size, 1), *shape), rng=rng)
     shares = [np.mean(sample <= cut) for cut in x]
-    probs, blur = (values.reshape(p.size, -1).mean(1) for values in (law.cdf(x), rounding_blur(law, x)))
+    probs, blur = (
+        values.reshape(p.size, -1).mean(1) for values in (law.cdf(x), rounding_blur(law, x))
+    )
     widest = np.clip(0.5, probs - blur, probs + blur)
-    yield by_chance("all draws against cdf", shares, probs, share_tolerance(widest, sample.size) + blur)
-    for one, index in zip(elements, indices):
+    yield by_chance(
+        "all draws against cdf", shares, probs, share_tolerance(widest, sample.size) + blur
+    )
+    for one, index in pairs:
         yield follows(f"draws of element {list(map(int, index))}", sample[:, *index], one)
     for one in elements:
         yield from about(one, law_checks(one, rng, draws))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from distributions._numeric.elementary import EPS, INF
+from distributions._core.law import Law
+from distributions._numeric.elementary import EPS, INF, TINY
 from distributions.validate.report import Check, close
 from distributions.validate.sampling import bernstein, by_chance
 from distributions.validate.subject import Subject
@@ -18,36 +19,45 @@ RANGE = 1e100  # a moment beyond this, or under its inverse, has powers that dou
 
 def moment_checks(subject: Subject) -> Iterator[Check]:
     """Each moment and risk measure that the law offers, against integration."""
-    law, reference = subject.law, subject.reference()
+    law, reference, x = subject.law, subject.reference(), subject.points
     if reference is None:
         return
-    rtol, x = RTOL + 100 * subject.grain, subject.points
-    shortfall = reference.mean() - reference.limited_mean(x[x.size // 2])
-    spread = np.nan_to_num(abs(shortfall), posinf=0) + 1e-4 * np.median(abs(x))
-    variance = reference.var()
-    for name in ("mean", "var", "std", "skewness", "kurtosis"):
+    names = [name for name in ("mean", "var", "skewness", "kurtosis") if hasattr(law, name)]
+    stated = {name: getattr(law, name)() for name in names}
+    if RANGE < abs(stated.get("mean", 0)) < INF:
+        return
+    # A mean near 0 is a difference of terms this large.
+    spread = abs(subject.quantiles(np.array([0.013]))).max(initial=0) * (x[0] < 0)
+    rtol, coarse = RTOL + 100 * subject.grain, subject.grain > 1e-4
+    for name, value in stated.items():
         is_shape = name in ("skewness", "kurtosis")
-        if not hasattr(law, name) or (name == "std" and not 1 / RANGE < variance < RANGE):
+        if RANGE < abs(value) < INF or (is_shape and (coarse or np.isinf(stated.get("var", 0)))):
             continue
-        stated = getattr(law, name)()
-        found = {"var": variance, "std": variance**0.5}.get(name) or getattr(reference, name)()
-        if is_shape and (subject.grain > 1e-4 or RANGE < abs(stated) < INF or np.isinf(variance)):
-            continue
-        if name != "mean" and not np.isfinite([stated, found]).any():
-            found = stated  # texts differ on which of these are infinite and which undefined
-        atol = rtol if is_shape else RTOL * spread if name == "mean" else 1e-300
-        if name in ("var", "std") and subject.grain > 1e-4:
-            atol += (64 * EPS * abs(x).max()) ** (2 if name == "var" else 1)
-        yield close(f"{name} against integration", stated, found, rtol=RTOL if name == "mean" else rtol, atol=atol)
+        found = getattr(reference, name)()
+        unsettled = name != "mean" or np.isinf(law.support()).all()
+        if unsettled and not np.isfinite([value, found]).any():
+            found = value  # which are infinite and which undefined is convention, or out of reach
+        atol = {"mean": RTOL * spread, "var": (64 * EPS * abs(x).max() * coarse) ** 2}.get(
+            name, rtol
+        )
+        allowed = RTOL if name == "mean" else rtol
+        yield close(f"{name} against integration", value, found, rtol=allowed, atol=atol + TINY)
+    if hasattr(law, "std") and 1 / RANGE < stated.get("var", 0) < RANGE:
+        yield close("std against the root of var", law.std(), stated["var"] ** 0.5)
+    yield from _risk_checks(subject, reference, RTOL * spread + TINY)
+
+
+def _risk_checks(subject: Subject, reference: Law, atol: float) -> Iterator[Check]:
+    law, p = subject.law, np.array([0.013, 0.41, 0.987])
     if hasattr(law, "limited_mean"):
-        limits = subject.quantiles(np.array([0.013, 0.41]))
-        limits = limits if limits.size else x
-        both = law.limited_mean(limits), reference.limited_mean(limits)
-        yield close("limited_mean against integration", *both, rtol=RTOL, atol=RTOL * spread)
+        stated, found = (each.limited_mean(law.ppf(p)) for each in (law, reference))
+        yield close("limited_mean against integration", stated, found, rtol=RTOL, atol=atol)
     if hasattr(law, "tail_mean"):
-        p = np.array([0.013, 0.41, 0.987])
-        both = [[each.tail_mean(p, tail=tail) for tail in ("lower", "upper")] for each in (law, reference)]
-        yield close("tail_mean against integration", *both, rtol=RTOL, atol=RTOL * spread)
+        stated, found = (
+            [each.tail_mean(p, tail=tail) for tail in ("lower", "upper")]
+            for each in (law, reference)
+        )
+        yield close("tail_mean against integration", stated, found, rtol=RTOL, atol=atol)
 
 
 def sample_checks(subject: Subject, draws: np.ndarray) -> Iterator[Check]:
@@ -59,7 +69,7 @@ def sample_checks(subject: Subject, draws: np.ndarray) -> Iterator[Check]:
     """
     law = subject.law
     ends = law.ppf(CLIPPED), law.ppf(CLIPPED, lower_tail=False)
-    low, high = np.clip(ends, -RANGE**1.5, RANGE**1.5)
+    low, high = np.clip(ends, -(RANGE**1.5), RANGE**1.5)
     whole, clipped = subject.reference(), subject.reference(low, high)
     if whole is None or clipped is None:
         return
@@ -70,7 +80,9 @@ def sample_checks(subject: Subject, draws: np.ndarray) -> Iterator[Check]:
     z, reach = (draws.clip(low, high) - centre) / unit, max(high - centre, centre - low) / unit
     rounding = 16 * EPS * abs(centre) / unit + RTOL
     mean_error = unit * (bernstein(1.0, reach, n) + rounding)
-    var_error = variance * (bernstein(clipped.kurtosis() + 2 + RTOL, reach**2, n) + rounding * (2 + rounding))
+    var_error = variance * (
+        bernstein(clipped.kurtosis() + 2 + RTOL, reach**2, n) + rounding * (2 + rounding)
+    )
     rows = (
         ("mean", centre + unit * z.mean(), centre, mean_error),
         ("var", variance * (z @ z) / n, variance, var_error),

@@ -64,7 +64,9 @@ class Subject:
         """The gap between doubles, as a share of the law's spread. Rounding shows at this size."""
         if self.is_discrete and abs(self.points).max() < 2**53:
             return EPS
-        low, high = self.points[[0, -1]] if self.points.size < 8 else self.quantiles(LEVELS[5:6])[[0, -1]]
+        low, high = (
+            self.points[[0, -1]] if self.points.size < 8 else self.quantiles(LEVELS[5:6])[[0, -1]]
+        )
         return float(np.fmin(EPS * max(abs(low), abs(high)) / (high - low) * 4, 1.0))
 
     @cached_property

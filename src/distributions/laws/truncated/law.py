@@ -17,7 +17,12 @@ from distributions._core.law import Law
 from distributions._numeric.elementary import INF, Mask, Real
 from distributions.laws.discrete import Discrete
 from distributions.laws.truncated.finite import FiniteWindow
-from distributions.laws.truncated.windows import ContinuousWindow, CountWindow, LatticeWindow, Window
+from distributions.laws.truncated.windows import (
+    ContinuousWindow,
+    CountWindow,
+    LatticeWindow,
+    Window,
+)
 
 _BOUND = Domain(-INF, INF, "[]")
 

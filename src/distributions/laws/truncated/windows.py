@@ -139,6 +139,9 @@ class _Conditioned(Window):
     def _support(self, *args: Real) -> tuple[Real, Real]:
         return args[0], args[4]
 
+    def _just_below(self, x: Real, *args: Real) -> Real:
+        return self._base._just_below(x, *args[8:])
+
     def _log_density(self, x: Real, *args: Real) -> Real:
         return self._base._log_density(x, *args[8:]) - args[7]
 
@@ -257,7 +260,9 @@ class CountWindow(_Conditioned, CountLaw):
     _floats_up_to: ClassVar[int] = 1
 
     def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
-        return super()._ends(self._just_below(lower) + 1.0, self._floor(upper), least, most)
+        return super()._ends(
+            CountLaw._just_below(self, lower) + 1.0, self._floor(upper), least, most
+        )
 
 
 class LatticeWindow(_Conditioned, DiscreteLaw):

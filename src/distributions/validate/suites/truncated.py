@@ -25,7 +25,9 @@ def _twin(law: Truncated) -> Any:
     mean, sd = law.law.params.values()
     low, high = (law.lower - mean) / sd, (law.upper - mean) / sd
     # Farther out, or on narrower intervals, scipy's moments cancel.
-    return stats.truncnorm(low, high, mean, sd) if max(low, -high) < 4 and high - low > 0.3 else None
+    return (
+        stats.truncnorm(low, high, mean, sd) if max(low, -high) < 4 and high - low > 0.3 else None
+    )
 
 
 SUITES = [
