@@ -108,7 +108,7 @@ def _batch_checks(law: Any, rng: np.random.Generator, draws: int) -> Iterator[Ch
     pairs = list(zip(elements, indices))
     together = np.array([x, law.cdf(x), law.pdf(x)])
     alone = [[one.ppf(p), one.cdf(x[:, *i]), one.pdf(x[:, *i])] for one, i in pairs]
-    chosen = [together[..., *index] for index in indices]
+    chosen = np.moveaxis(together.reshape(3, p.size, size)[..., places], -1, 0)
     yield close("ppf, cdf and pdf, together against alone", chosen, alone, rtol=1e-9, atol=TINY)
     sample = law.rvs((max(draws // size, 1), *shape), rng=rng)
     shares = [np.mean(sample <= cut) for cut in x]
