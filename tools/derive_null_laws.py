@@ -27,8 +27,9 @@ LEAST_P = 1e-290
 def points(law, n):
     """Values of the statistic, from where its tail leaves 1 to where it ends or underflows."""
     if law is ANDERSON_DARLING:
-        far = min(650, 40 * n)
-        return [*np.geomspace(0.1, 8, 19), *np.geomspace(10, far, 10)]
+        # At a larger n, the integrands farther out span more than the range of a double.
+        far = np.geomspace(10, min(650, 40 * n), 10) if n <= 50 else (10, 15, 24)
+        return [*np.geomspace(0.1, 8, 19), *far]
     far = [n * share for share in (0.17, 0.2, 0.23, 0.26, 0.29, 0.31, 0.325, 0.332) if n <= 100]
     return [*np.geomspace(0.013, 0.9, 19), *np.geomspace(1.1, 0.15 * n, 6), *far]
 
