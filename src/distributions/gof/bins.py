@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from distributions.gof.runner import checked_count
 LEAST_EXPECTED = 5.0
 
 
-class Bins(NamedTuple):
+@dataclass(frozen=True)
+class Bins:
     """The right-closed bins between the cuts, with one more at each end. It is a `Measure`."""
 
     cuts: np.ndarray

@@ -25,7 +25,7 @@ class Rows(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """Where each entry of `Rows` falls: the log odds of its model's cdf just `below` it and `at` it.
+    """For each entry of `Rows`, the log odds of its model's cdf just `below` it and `at` it.
 
     Those are one object if there are no atoms or intervals. Where they differ, the first of equal
     entries has the count of them all, and the rest have none.

@@ -102,11 +102,13 @@ def _reach(variance: Any, depth: float) -> Any:
 
 def _trimmed(first: int, masses: np.ndarray, least: float) -> tuple[int, np.ndarray]:
     kept = (masses >= least).nonzero()[0]
-    return (first + int(kept[0]), masses[kept[0] : kept[-1] + 1]) if kept.size else (first, masses[:0])
+    return (
+        (first + int(kept[0]), masses[kept[0] : kept[-1] + 1]) if kept.size else (first, masses[:0])
+    )
 
 
 def one_sample_band(law: Model, n: int, d: float, alternative: str) -> Band:
-    """The band within which n uniform draws make a sample less than d from the law (Gleser 1985)."""
+    """The band in which n uniform draws make a sample less than d from the law (Gleser 1985)."""
     ranks = np.arange(n)
     # The distance is d or more if, for some i, the ith least draw is under `early` or over `late`.
     early = _attained(law, (ranks + 1) / n - d, up=False) if alternative != "less" else 0.0 * ranks

@@ -38,13 +38,12 @@ def ad_test(
     >>> from distributions import Normal
     >>> test = ad_test([-1.2, 0.3, 0.8, 2.5], Normal())
     >>> test.statistic, test.p_value
-    (1.2108, 0.2605)
+    (1.0610, 0.3219)
     """
     subject = Subject(x, model, params, na_rm)
     fit = subject.fit
-    ends = () if fit is None else subject.law.support()
-    skip_ends = fit is not None and any(fit.params[name] in ends for name in fit.at_boundary)
-    statistic = partial(anderson_darling, skip_ends=skip_ends and not subject.is_held_out)
+    skip_ends = fit is not None and bool(fit._estimate.at_edge)
+    statistic = partial(anderson_darling, skip_ends=skip_ends)
     runner = Runner(replicates, rng, executor, progress)
     return _quadratic_test("Anderson-Darling", "A2", subject, statistic, ANDERSON_DARLING, runner)
 
@@ -68,7 +67,7 @@ def cvm_test(
     >>> from distributions import Normal
     >>> test = cvm_test([-1.2, 0.3, 0.8, 2.5], Normal())
     >>> test.statistic, test.p_value
-    (0.1207, 0.5112)
+    (0.1207, 0.5145)
     """
     subject, runner = Subject(x, model, params, na_rm), Runner(replicates, rng, executor, progress)
     null = CRAMER_VON_MISES

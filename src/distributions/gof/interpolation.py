@@ -11,9 +11,9 @@ from distributions._core.continuous import ClosedFormLaw, ContinuousLaw
 from distributions._numeric.blocks import BLOCK
 from distributions.gof.models import Model, log_odds
 
-# In log odds. It moves a statistic by far less than the gap between two simulated ones.
-TOLERANCE = 2e-5
-_TERMS = (14, 24, 40, 64, 128)
+# The error allowed in the log odds, times root n: a thousandth of the sampling error of an ecdf.
+TOLERANCE = 2e-3
+_TERMS = (14, 28, 48, 96)
 
 
 @np.errstate(all="ignore")
@@ -34,7 +34,7 @@ def smooth_log_odds(source: Model, law: Model, x: np.ndarray) -> np.ndarray:
             break
         nodes, transform = _chebyshev_rule(terms)
         series = log_odds(law, axis.inverse(centre + radius * nodes)) @ transform
-        if abs(series[:, -2:]).max() < TOLERANCE:
+        if abs(series[:, -2:]).max() < TOLERANCE / x.shape[1] ** 0.5:
             t -= centre
             t *= 2.0 / radius
             return _clenshaw(series, t)

@@ -58,7 +58,7 @@ def ks_test(
 
     >>> from distributions import Binomial, pnorm
     >>> ks_test([-1.2, 0.3, 0.8, 2.5], pnorm, mean=0, sd=2).p_value
-    0.8382
+    0.7405
     >>> coin = ks_test([0] * 10 + [1] * 10, Binomial(1, 0.5))
     >>> coin.statistic, coin.p_value
     (0.0, 1.0)

@@ -35,7 +35,7 @@ class QuadraticLaw:
         if n < LEAST_TABULATED:
             return min(1.0, self.exact_tail(x, n, Effort()))
         base, scale, v, w = self.shift_terms(x, n)
-        return self.limiting_tail(base + scale * chebyshev.chebval2d(v, w, self.shifts))
+        return self.limiting_tail(base + scale * float(chebyshev.chebval2d(v, w, self.shifts)))
 
     def limiting_tail(self, x: float) -> float:
         """The tail as n grows, by Smirnov's (1937) integrals between alternate roots."""

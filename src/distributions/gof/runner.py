@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, as_completed
+from functools import partial
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
@@ -49,10 +50,10 @@ class Runner:
         number = -(-self.replicates // max(1, most))
         counts = [(self.replicates + i) // number for i in range(number)]
         entropy = self._stream.integers(2**63, size=2).tolist()
-        jobs = [(work, count, [*entropy, i]) for i, count in enumerate(counts)]
+        jobs = [partial(_seeded, work, count, [*entropy, i]) for i, count in enumerate(counts)]
         if self._executor is None:
-            return [_seeded(*jobs[i]) for i in self._tracked(range(number), counts)]
-        futures = {self._executor.submit(_seeded, *job): i for i, job in enumerate(jobs)}
+            return [jobs[i]() for i in self._tracked(range(number), counts)]
+        futures = {self._executor.submit(job): i for i, job in enumerate(jobs)}
         try:
             ordered = list(futures)
             for i in self._tracked((futures[done] for done in as_completed(futures)), counts):
@@ -82,7 +83,9 @@ class Runner:
         return self._progress
 
 
-def _seeded(work: Callable[[int, np.random.Generator], Batch], count: int, seed: list[int]) -> Batch:
+def _seeded(
+    work: Callable[[int, np.random.Generator], Batch], count: int, seed: list[int]
+) -> Batch:
     return work(count, np.random.default_rng(seed))
 
 

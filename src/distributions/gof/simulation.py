@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -25,7 +26,8 @@ SLOW_BATCH = 25  # samples that are refitted one by one: enough for a task, and 
 TIE = 1e-9  # statistics this close are equal, as those of count data often are
 
 
-class Distance(NamedTuple):
+@dataclass(frozen=True)
+class Distance:
     """The measure that applies a statistic of `Cells`."""
 
     statistic: Callable[[Cells], np.ndarray]

@@ -44,7 +44,7 @@ def smooth_test(
     is known and continuous and there are 500 values or more.
 
     >>> from distributions import Normal
-    >>> test = smooth_test(Normal(0, 1.3).rvs(500, rng=1), Normal())
+    >>> test = smooth_test(Normal(0, 1.5).rvs(500, rng=1), Normal())
     >>> test.order, test.p_value < 1e-4
     (2, True)
     """

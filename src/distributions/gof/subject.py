@@ -29,6 +29,11 @@ class Subject:
     def __init__(
         self, x: Any, model: Any, params: Mapping[str, Any], na_rm: bool, at_least: int = 1
     ) -> None:
+        if isinstance(x, Mapping):
+            raise TypeError(
+                "x must be raw data, not a table of counts; repeat each value as often as it "
+                "occurs, or use chisq_test(counts, p=probs)"
+            )
         self.is_held_out = isinstance(model, FittedElsewhere)
         model = model.fit if self.is_held_out else model
         self.fit = model if isinstance(model, FitResult) else None
@@ -83,10 +88,12 @@ class Subject:
         if "cells" not in self.__dict__ or self.cells.has_atoms:
             return []
         values = self.rows.right[0]
-        repeats = self.n - 1 - np.count_nonzero(values[1:] != values[:-1])
+        repeats = self.n - 1 - int(np.count_nonzero(values[1:] != values[:-1]))
         if 20 * repeats <= self.n:
             return []
-        return [f"{counted(repeats, 'value')} tied with others, which the model does not allow for."]
+        return [
+            f"{counted(repeats, 'value')} tied with others, which the model does not allow for."
+        ]
 
 
 def _rows_of_fit(x: Any, fit: FitResult, na_rm: bool) -> Rows:
