@@ -33,11 +33,12 @@ from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.laws.gamma import Gamma
 from distributions.special.beta import (
+    beta_odds_guess,
+    beta_odds_quantile,
     beta_tails,
     beta_tails_near_zero,
     log_beta_term,
 )
-from distributions.special.normal import normal_quantile
 from distributions.special.stirling import (
     log_beta,
 )
@@ -73,13 +74,13 @@ class FisherF(ContinuousLaw):
     def _tails(self, x: Real, a: Real, b: Real) -> Tails:
         return select(a + b < INF, _tails, _limit_tails, x, a, b)
 
+    def _quantile(self, p: Tails, a: Real, b: Real) -> Real:
+        odds = select(a + b < 1e100, beta_odds_quantile, lambda *_: NAN, p.log_odds, a, b)
+        return self._completed(odds * (b / a), p, a, b)
+
     def _guess(self, p: Tails, a: Real, b: Real) -> Real:
-        """Paulson (1942): the cube roots of U and V are nearly normal."""
-        z, top, bottom = normal_quantile(p), 1.0 / (9.0 * a), 1.0 / (9.0 * b)
-        lead = (1.0 - bottom) ** 2 - z * z * bottom
-        reach = z * sqrt(top * lead + bottom * (1.0 - top) ** 2)
-        root = ((1.0 - top) * (1.0 - bottom) + reach) / lead
-        return where((root > 0) & (lead > 0), root * root * root, exp(3.0 * z * sqrt(top + bottom)))
+        a, b = minimum(a, 1e100), minimum(b, 1e100)
+        return beta_odds_guess(p.log_odds, a, b) * (b / a)
 
     def _draw(self, rng: np.random.Generator, n: int, a: Real, b: Real) -> Real:
         a, b = minimum(a, 1e300), minimum(b, 1e300)

@@ -52,6 +52,9 @@ class Hypergeometric(CountLaw):
     def _log_density(self, x: Real, m: Real, n: Real, k: Real) -> Real:
         return log_table_mass(x, m - x, k - x, n - k + x)
 
+    def _mass_ratio(self, x: np.ndarray, m: float, n: float, k: float) -> np.ndarray:
+        return (m - x) / (x + 1.0) * ((k - x) / (x + (n - k + 1.0)))
+
     def _tails(self, x: Real, m: Real, n: Real, k: Real) -> Tails:
         a, b, c, d = x, m - x, k - x, n - k + x
         upper = (a + 0.5) / (b - 0.5) > (c - 0.5) / (d + 0.5)

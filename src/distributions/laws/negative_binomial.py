@@ -95,6 +95,9 @@ class NegativeBinomial(CountLaw):
     def _log_density(self, k: Real, size: Real, prob: Real, fail: Real) -> Real:
         return select(k > 0, _log_mass, _log_mass_at_zero, k, size, prob, fail)
 
+    def _mass_ratio(self, k: np.ndarray, size: float, prob: float, fail: float) -> np.ndarray:
+        return (size + k) * fail / (k + 1.0)
+
     def _tails(self, k: Real, size: Real, prob: Real, fail: Real) -> Tails:
         return beta_tails(prob, fail, size, k + 1.0)
 
