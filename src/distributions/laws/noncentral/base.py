@@ -8,38 +8,41 @@ from distributions._core.continuous import ContinuousLaw
 from distributions._numeric.elementary import Mask, Real
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
+from distributions.laws.noncentral.points import shrunk
 
 
 class NoncentralLaw(ContinuousLaw):
-    """A law that becomes a simpler one, its limit, at ncp = 0 or at an infinite df."""
+    """A mixture that sometimes comes down to one term: at ncp = 0, or very near x = 0."""
 
-    _shortcuts_from: ClassVar[float] = 2000
+    _shortcuts_from: ClassVar[float] = 800
+    _inversion_from: ClassVar[float] = 300_000
+    _central: ClassVar[ContinuousLaw]  # any law of that term's family, for its kernels
 
-    def _is_limit(self, *args: Real) -> Mask:
-        return args[-1] == 0
-
-    def _limit(self, *args: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
-        """Any law of the simpler family, for its kernels, and the arguments that they take."""
+    def _is_one_term(self, x: Real, *args: Real) -> Mask:
         raise NotImplementedError
 
-    def _shifted_log_density(self, x: Real, *args: Real) -> Real:
+    def _one_term(self, *args: Real) -> tuple[Real, ...]:
+        """The log of that term's weight, then the arguments of its kernels."""
+        return -args[-1], *args[:-1]
+
+    def _mixed_log_density(self, x: Real, *args: Real) -> Real:
         raise NotImplementedError
 
-    def _shifted_tails(self, x: Real, *args: Real) -> Tails:
+    def _mixed_tails(self, x: Real, *args: Real) -> Tails:
         raise NotImplementedError
 
     def _log_density(self, x: Real, *args: Real) -> Real:
-        return select(
-            self._is_limit(*args), self._limit_log_density, self._shifted_log_density, x, *args
-        )
+        one = self._is_one_term(x, *args)
+        return select(one, self._one_term_log_density, self._mixed_log_density, x, *args)
 
     def _tails(self, x: Real, *args: Real) -> Tails:
-        return select(self._is_limit(*args), self._limit_tails, self._shifted_tails, x, *args)
+        one = self._is_one_term(x, *args)
+        return select(one, self._one_term_tails, self._mixed_tails, x, *args)
 
-    def _limit_log_density(self, x: Real, *args: Real) -> Real:
-        law, its_args = self._limit(*args)
-        return law._log_density(x, *its_args)
+    def _one_term_log_density(self, x: Real, *args: Real) -> Real:
+        log_weight, *its_args = self._one_term(*args)
+        return self._central._log_density(x, *its_args) + log_weight
 
-    def _limit_tails(self, x: Real, *args: Real) -> Tails:
-        law, its_args = self._limit(*args)
-        return law._guarded_tails(x, *its_args)
+    def _one_term_tails(self, x: Real, *args: Real) -> Tails:
+        log_weight, *its_args = self._one_term(*args)
+        return shrunk(self._central._guarded_tails(x, *its_args), False, log_weight)

@@ -5,15 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import NON_NEGATIVE, POSITIVE
 from distributions._numeric.columns import by_columns
 from distributions._numeric.elementary import (
+    Mask,
     Real,
-    anywhere,
     exp,
     log,
-    log_ratio,
     maximum,
     sqrt,
 )
@@ -22,8 +20,9 @@ from distributions._numeric.tails import LogOdds, Tails
 from distributions.laws.beta import Beta
 from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.chi_squared import log_noncentral_gamma_variates, matching_gamma
-from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails, poisson_nodes
-from distributions.laws.noncentral.points import EDGE, BetaPoint, past_edge
+from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
+from distributions.laws.noncentral.points import EDGE, BetaPoint
+from distributions.laws.noncentral.strided import NODES, poisson_nodes
 from distributions.special.beta import beta_odds_guess
 from distributions.special.variates import log_gamma_variates
 
@@ -40,6 +39,7 @@ class NoncentralBeta(NoncentralLaw):
     """
 
     domains = {"shape1": POSITIVE, "shape2": POSITIVE, "ncp": NON_NEGATIVE}
+    _central = _BETA
 
     def __init__(self, shape1: ArrayLike, shape2: ArrayLike, ncp: ArrayLike) -> None:
         super().__init__(shape1=shape1, shape2=shape2, ncp=ncp)
@@ -50,15 +50,14 @@ class NoncentralBeta(NoncentralLaw):
     def _support(self, a: Real, b: Real, mean: Real) -> tuple[Real, Real]:
         return 0.0, 1.0
 
-    def _limit(self, a: Real, b: Real, mean: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
-        return _BETA, (a, b)
+    def _is_one_term(self, x: Real, a: Real, b: Real, mean: Real) -> Mask:
+        return (mean == 0) | (x < EDGE)
 
-    def _shifted_log_density(self, x: Real, a: Real, b: Real, mean: Real) -> Real:
-        return select((x > EDGE) & (x < 1), _log_density, _log_density_at_edge, x, a, b, mean)
+    def _mixed_log_density(self, x: Real, a: Real, b: Real, mean: Real) -> Real:
+        return select(x < 1, _log_density, _log_density_at_one, x, a, b, mean)
 
-    def _shifted_tails(self, x: Real, a: Real, b: Real, mean: Real) -> Tails:
-        tails = mixture_tails(BetaPoint(maximum(x, EDGE), 1.0 - x, b), a, mean)
-        return past_edge(tails, False, a * log_ratio(x, EDGE)) if anywhere(x < EDGE) else tails
+    def _mixed_tails(self, x: Real, a: Real, b: Real, mean: Real) -> Tails:
+        return mixture_tails(BetaPoint(x, 1.0 - x, b), a, mean)
 
     def _guess(self, p: Tails, a: Real, b: Real, mean: Real) -> Real:
         return 1.0 / (1.0 + 1.0 / odds_guess(p, a, b, mean))
@@ -68,21 +67,21 @@ class NoncentralBeta(NoncentralLaw):
         return LogOdds(odds).smaller().lower
 
     def _mean(self, a: Real, b: Real, mean: Real) -> Real:
-        return by_columns(_moments, 48, a, b, mean)[0]
+        return by_columns(_moments, NODES, a, b, mean)[0]
 
     def _var(self, a: Real, b: Real, mean: Real) -> Real:
-        return by_columns(_moments, 48, a, b, mean)[1]
+        return by_columns(_moments, NODES, a, b, mean)[1]
 
     def _skewness(self, a: Real, b: Real, mean: Real) -> Real:
-        return by_columns(_moments, 48, a, b, mean)[2]
+        return by_columns(_moments, NODES, a, b, mean)[2]
 
     def _kurtosis(self, a: Real, b: Real, mean: Real) -> Real:
-        return by_columns(_moments, 48, a, b, mean)[3]
+        return by_columns(_moments, NODES, a, b, mean)[3]
 
 
 def odds_guess(p: Tails, a: Real, b: Real, mean: Real) -> Real:
     """Roughly the quantile of x / (1 - x)."""
-    shape, scale = matching_gamma(p, a, mean)
+    shape, scale = matching_gamma(a, mean)
     return scale * beta_odds_guess(p.log_odds, shape, b)
 
 
@@ -90,15 +89,15 @@ def _log_density(x: Real, a: Real, b: Real, mean: Real) -> Real:
     return mixture_log_term(BetaPoint(x, 1.0 - x, b), a, mean) - log(x * (1.0 - x))
 
 
-def _log_density_at_edge(x: Real, a: Real, b: Real, mean: Real) -> Real:
-    # At 1 each term's density is 0 or infinite, or for b = 1 its first shape.
-    return _BETA._log_density(x, a + mean * (x == 1), b) - mean * (x < 1)
+def _log_density_at_one(x: Real, a: Real, b: Real, mean: Real) -> Real:
+    """Each term's density is 0 or infinite or, for b = 1, its first shape."""
+    return _BETA._log_density(x, a + mean, b)
 
 
 def _moments(a: Real, b: Real, mean: Real) -> tuple[Real, Real, Real, Real]:
     """Mean, variance, skewness and kurtosis, from those of the terms."""
     mean = maximum(mean, 1e-300) + 0.0 * (a + b)
-    j, factors, exponents = poisson_nodes(mean, mean)
+    j, factors, exponents = poisson_nodes(mean, mean, 0.5 * mean, 1.4 * mean)
     weights = factors * exp(exponents)
     weights /= weights.sum(0)
     shift = b / (a + b + mean) * ((j - mean) / (a + b + j))  # from the mean at j = mean

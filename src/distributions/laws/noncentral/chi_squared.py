@@ -5,67 +5,65 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import NON_NEGATIVE
+from distributions._numeric.axes import HalfLine
 from distributions._numeric.elementary import (
     HUGE,
+    Mask,
     Real,
     anywhere,
-    clip,
     exp,
     log,
-    log_ratio,
     maximum,
     minimum,
     sqrt,
-    times,
     where,
 )
-from distributions._numeric.regions import select
-from distributions._numeric.tails import OneTail, Tails
+from distributions._numeric.tails import Tails
 from distributions.laws.gamma import Gamma
+from distributions.laws.noncentral.axes import SlowStart
 from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
-from distributions.laws.noncentral.points import EDGE, GammaPoint, past_edge
+from distributions.laws.noncentral.points import EDGE, GammaPoint
 from distributions.laws.poisson import poisson_variates
 from distributions.special.gamma import gamma_guess
 from distributions.special.variates import gamma_variates, log_gamma_variates
 
-_GAMMA = Gamma(1.0)
 _LEAST_SHAPE = 1e-305  # stands in for 0, where the recurrences would divide by it
 
 
 class NoncentralGammaKernels(NoncentralLaw):
     """A gamma law whose shape is a plus a Poisson count with this mean."""
 
-    def _support(self, a: Real, rate: Real, mean: Real) -> tuple[Real, Real]:
-        return _GAMMA._support(a + mean, rate)
+    _central = Gamma(1.0)
 
-    def _limit(self, a: Real, rate: Real, mean: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
-        return _GAMMA, (a, rate)
+    def _support(self, a: Real, rate: Real, mean: Real) -> tuple[Real, Real]:
+        return self._central._support(a + mean, rate)
+
+    def _axis(self, a: Real, rate: Real, mean: Real) -> HalfLine:
+        slow = type(a + mean) is float and a < 1 and mean < 10
+        return SlowStart(0.0, 1.0 / rate) if slow else HalfLine(0.0)
 
     def _mass(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
         return where((x == 0) & (a == 0), exp(-mean), 0.0)
 
-    def _shifted_log_density(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
-        return select(x * rate > EDGE, _log_density, _log_density_at_edge, x, a, rate, mean)
+    def _is_one_term(self, x: Real, a: Real, rate: Real, mean: Real) -> Mask:
+        return (mean == 0) | (x * rate < EDGE)
 
-    def _shifted_tails(self, x: Real, a: Real, rate: Real, mean: Real) -> Tails:
-        z = x * rate
-        point = GammaPoint(clip(z, EDGE, HUGE))
-        tails = mixture_tails(point, maximum(a, _LEAST_SHAPE), mean)
-        if not anywhere(z <= EDGE):
-            return tails
-        log_shrink = times(a, log(x) + log_ratio(rate, EDGE))
-        return select(
-            (z <= EDGE) & (a == 0),
-            lambda tails, log_shrink, mean: OneTail(-mean, False, True),
-            lambda tails, log_shrink, mean: past_edge(tails, False, log_shrink),
-            *(tails, log_shrink, mean),
-        )
+    def _one_term_log_density(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
+        value = super()._one_term_log_density(x, where(a > 0, a, 1.0), rate, mean)
+        # For a = 0, the term j = 0 is the atom and j = 1 comes next.
+        return where(a > 0, value, where(x > 0, value + log(mean), -mean))
+
+    def _mixed_log_density(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
+        point = GammaPoint(minimum(x * rate, HUGE))
+        return mixture_log_term(point, maximum(a, _LEAST_SHAPE), mean) - log(x)
+
+    def _mixed_tails(self, x: Real, a: Real, rate: Real, mean: Real) -> Tails:
+        return mixture_tails(GammaPoint(minimum(x * rate, HUGE)), maximum(a, _LEAST_SHAPE), mean)
 
     def _guess(self, p: Tails, a: Real, rate: Real, mean: Real) -> Real:
-        shape, scale = matching_gamma(p, a, mean)
+        shape, scale = matching_gamma(a, mean)
         return scale * gamma_guess(p.log_odds, shape) / rate
 
     def _draw(self, rng: np.random.Generator, n: int, a: Real, rate: Real, mean: Real) -> Real:
@@ -109,7 +107,7 @@ class NoncentralChiSquared(NoncentralGammaKernels):
         return 0.5 * df, 0.5, 0.5 * ncp
 
 
-def matching_gamma(p: Tails, a: Real, mean: Real) -> tuple[Real, Real]:
+def matching_gamma(a: Real, mean: Real) -> tuple[Real, Real]:
     """The shape and scale of the gamma law with the same mean and variance (Patnaik 1949)."""
     scale = 1.0 + mean / (a + mean)
     return (a + mean) / scale, scale
@@ -128,14 +126,3 @@ def log_noncentral_gamma_variates(rng: np.random.Generator, n: int, a: Real, mea
     if anywhere(a < 0.5):
         return log_gamma_variates(rng, n, a + poisson_variates(rng, n, mean))
     return log(noncentral_gamma_variates(rng, n, a, mean))
-
-
-def _log_density(x: Real, a: Real, rate: Real, mean: Real) -> Real:
-    point = GammaPoint(minimum(x * rate, HUGE))
-    return mixture_log_term(point, maximum(a, _LEAST_SHAPE), mean) - log(x)
-
-
-def _log_density_at_edge(x: Real, a: Real, rate: Real, mean: Real) -> Real:
-    """Only the first term counts: j = 0, or for a = 0 the atom and then j = 1."""
-    first = _GAMMA._log_density(x, where(a > 0, a, 1.0), rate)
-    return where(a > 0, first, where(x > 0, first + log(mean), 0.0)) - mean

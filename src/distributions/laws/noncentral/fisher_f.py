@@ -29,10 +29,9 @@ from distributions.laws.noncentral.chi_squared import (
     log_noncentral_gamma_variates,
 )
 from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
-from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, past_edge
+from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, shrunk
 from distributions.special.variates import log_gamma_variates
 
-_FISHER = FisherF(1.0, 1.0)
 _NUMERATOR = NoncentralChiSquared(1.0, 1.0)  # its kernels are the limit at an infinite df2
 
 
@@ -47,6 +46,7 @@ class NoncentralF(NoncentralLaw):
     """
 
     domains = {"df1": POSITIVE_OR_INFINITE, "df2": POSITIVE_OR_INFINITE, "ncp": NON_NEGATIVE}
+    _central = FisherF(1.0, 1.0)
 
     def __init__(self, df1: ArrayLike, df2: ArrayLike, ncp: ArrayLike) -> None:
         super().__init__(df1=df1, df2=df2, ncp=ncp)
@@ -55,21 +55,21 @@ class NoncentralF(NoncentralLaw):
         return 0.5 * df1, 0.5 * df2, 0.5 * ncp
 
     def _support(self, a: Real, b: Real, mean: Real) -> tuple[Real, Real]:
-        return _FISHER._support(a, b)
+        return self._central._support(a, b)
 
-    def _is_limit(self, a: Real, b: Real, mean: Real) -> Mask:
-        return (mean == 0) | (a == INF)
+    def _is_one_term(self, x: Real, a: Real, b: Real, mean: Real) -> Mask:
+        return (mean == 0) | (a == INF) | (x * (a / where(b < MOST_DF, b, 1.0)) < EDGE)
 
-    def _limit(self, a: Real, b: Real, mean: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
-        return _FISHER, (a, b)
+    def _one_term(self, a: Real, b: Real, mean: Real) -> tuple[Real, ...]:
+        return where(a < INF, -mean, 0.0), a, b
 
-    def _shifted_log_density(self, x: Real, a: Real, b: Real, mean: Real) -> Real:
+    def _mixed_log_density(self, x: Real, a: Real, b: Real, mean: Real) -> Real:
         def numerator(x: Real, a: Real, b: Real, mean: Real) -> Real:
             return _NUMERATOR._log_density(x, a, a, mean)
 
         return select(b < MOST_DF, _log_density, numerator, x, a, b, mean)
 
-    def _shifted_tails(self, x: Real, a: Real, b: Real, mean: Real) -> Tails:
+    def _mixed_tails(self, x: Real, a: Real, b: Real, mean: Real) -> Tails:
         def numerator(x: Real, a: Real, b: Real, mean: Real) -> Tails:
             return _NUMERATOR._tails(x, a, a, mean)
 
@@ -117,25 +117,18 @@ def _moments(a: Real, b: Real, mean: Real) -> tuple[Real, Real, Real, Real]:
     return ratio_moments(b, 1.0 + share, second / a, third / a / a, fourth / a / a / a)
 
 
-def _past_edges(x: Real, a: Real, b: Real) -> tuple[Real, Real]:
-    """The logs of the power laws that apply beyond the lower edge and the upper; else 0."""
-    log_odds = log(x) + log_ratio(a, b)
-    return a * minimum(log_odds - log(EDGE), 0.0), -b * maximum(log_odds + log(EDGE), 0.0)
-
-
 def _tails(x: Real, a: Real, b: Real, mean: Real) -> Tails:
     odds = x * (a / b)
     tails = mixture_tails(BetaPoint.at_odds(odds, b), a, mean)
-    if not anywhere((odds < EDGE) | (odds > 1 / EDGE)):
-        return tails
-    below, above = _past_edges(x, a, b)
-    return past_edge(past_edge(tails, False, below), True, above)
+    return shrunk(tails, True, _log_past_edge(x, a, b)) if anywhere(odds > 1 / EDGE) else tails
 
 
 def _log_density(x: Real, a: Real, b: Real, mean: Real) -> Real:
     odds = x * (a / b)
     value = mixture_log_term(BetaPoint.at_odds(odds, b), a, mean) - log(x)
-    if not anywhere((odds < EDGE) | (odds > 1 / EDGE)):
-        return value
-    first_term = _FISHER._log_density(x, a, b) - mean
-    return where(odds < EDGE, first_term, value + _past_edges(x, a, b)[1])
+    return value + _log_past_edge(x, a, b) if anywhere(odds > 1 / EDGE) else value
+
+
+def _log_past_edge(x: Real, a: Real, b: Real) -> Real:
+    """Beyond the upper edge, the log of the power law that the density and the tail follow."""
+    return -b * maximum(log(x) + log_ratio(a, b) + log(EDGE), 0.0)

@@ -7,9 +7,19 @@ lead(a + j) = lead(a) + x j.
 
 from typing import NamedTuple, TypeAlias
 
-from distributions._numeric.elementary import HUGE, Real, clip, exp, maximum
+from distributions._numeric.elementary import (
+    HUGE,
+    Mask,
+    Real,
+    everywhere,
+    exp,
+    maximum,
+    minimum,
+    sqrt,
+    where,
+)
 from distributions._numeric.regions import first_argument, select
-from distributions._numeric.tails import OneTail, SmallTail
+from distributions._numeric.tails import OneTail, SmallTail, Tails
 from distributions.special.beta import beta_tails
 from distributions.special.gamma import gamma_tails
 from distributions.special.stirling import (
@@ -23,6 +33,8 @@ from distributions.special.stirling import (
 EDGE = 1e-220
 # Degrees of freedom past this are taken as infinite, which keeps the claim above true.
 MOST_DF = 1e100
+# Terms that peak beyond this j are negligible near j = 0, so any lattice gives the same sum.
+SMOOTH_PEAK = 45.0
 
 
 class GammaPoint(NamedTuple):
@@ -47,9 +59,10 @@ class BetaPoint(NamedTuple):
 
     @classmethod
     def at_odds(cls, odds: Real, b: Real) -> "BetaPoint":
-        """The point with x / y = odds, or the nearest that is within the edges."""
-        odds = clip(odds, EDGE, 1 / EDGE)
-        return cls(odds / (1.0 + odds), 1.0 / (1.0 + odds), b)
+        """The point with x / y = odds, or the upper edge if that is lower."""
+        odds = minimum(odds, 1 / EDGE)
+        total = 1.0 + odds
+        return cls(odds / total, 1.0 / total, b)
 
     def lead(self, a: Real) -> Real:
         return self.x * (a + self.b)
@@ -65,16 +78,35 @@ class BetaPoint(NamedTuple):
 Point: TypeAlias = GammaPoint | BetaPoint
 
 
-def past_edge(tails: SmallTail, upper: bool, log_shrink: Real) -> SmallTail:
-    """Tails taken at an edge, with one of them multiplied by exp(log_shrink) <= 1."""
+def poisson_weight(j: Real, mean: Real, gap: Real) -> tuple[Real, Real]:
+    """mean^j exp(-mean) / j! as a factor and an exponent, where gap = mean - j."""
+    j = maximum(j, 1e-30)
+    return saddle_factor(j) / j, -deviance(j, mean, gap)
 
-    def shrunk(tails: SmallTail, log_shrink: Real) -> SmallTail:
-        return OneTail(tails.get(upper, True) + log_shrink, upper, True).smaller()
 
-    return select(log_shrink < 0, shrunk, first_argument, tails, log_shrink)
+def reach(var: Real) -> Real:
+    """How far from their peak the terms still count, if they spread like a Poisson's."""
+    return 8.3 * sqrt(var) + 8.5
+
+
+def one_side(tails: SmallTail, upper: Mask) -> tuple[Real, Real]:
+    """The upper or the lower tail, as a factor and an exponent."""
+    same = tails.is_upper == upper
+    return where(same, tails.factor, 1.0 - tails.value), where(same, tails.exponent, 0.0)
+
+
+def shrunk(tails: Tails, upper: bool, log_factor: Real) -> SmallTail:
+    """These tails, with the upper or the lower multiplied by a factor of at most 1."""
+
+    def multiplied(tails: SmallTail, log_factor: Real) -> SmallTail:
+        return OneTail(tails.get(upper, True) + log_factor, upper, True).smaller()
+
+    return select(log_factor < 0, multiplied, first_argument, tails.smaller(), log_factor)
 
 
 def add_scaled(factor: Real, exponent: Real, other: Real, its_exponent: Real) -> tuple[Real, Real]:
     """factor exp(exponent) + other exp(its_exponent), in the same form."""
+    if everywhere(exponent == its_exponent):
+        return factor + other, exponent
     top = maximum(maximum(exponent, its_exponent), -HUGE)
     return factor * exp(exponent - top) + other * exp(its_exponent - top), top

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import POSITIVE_OR_INFINITE, Domain
 from distributions._numeric.axes import Line
 from distributions._numeric.columns import by_columns, flattened
@@ -31,13 +30,12 @@ from distributions._numeric.tails import SmallTail, Tails
 from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.far_side import far_side_log_density, far_side_tail
 from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
-from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, add_scaled, past_edge
+from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, add_scaled, shrunk
 from distributions.laws.student_t import StudentT
 from distributions.special.normal import normal_quantile, normal_tails
 from distributions.special.stirling import deviance, log_rising_excess
 from distributions.special.variates import inverse_root_mean_squares
 
-_STUDENT = StudentT(1.0)
 _NARROW_DF = 60.0  # above this, the closed forms of the central moments cancel
 
 
@@ -52,25 +50,26 @@ class NoncentralT(NoncentralLaw):
     """
 
     domains = {"df": POSITIVE_OR_INFINITE, "ncp": Domain(-1e150, 1e150, "[]")}  # ncp^2 is finite
+    _central = StudentT(1.0)
 
     def __init__(self, df: ArrayLike, ncp: ArrayLike) -> None:
         super().__init__(df=df, ncp=ncp)
 
     def _axis(self, df: Real, ncp: Real) -> Line:
-        return _STUDENT._axis(df, 0.0, 1.0)
+        return self._central._axis(df, 0.0, 1.0)
 
-    def _is_limit(self, df: Real, ncp: Real) -> Mask:
+    def _is_one_term(self, x: Real, df: Real, ncp: Real) -> Mask:
         return (abs(ncp) < 1e-100) | (df > MOST_DF)
 
-    def _limit(self, df: Real, ncp: Real) -> tuple[ContinuousLaw, tuple[Real, ...]]:
-        return _STUDENT, (df, ncp, 1.0)
+    def _one_term(self, df: Real, ncp: Real) -> tuple[Real, ...]:
+        return 0.0, df, ncp, 1.0
 
-    def _shifted_log_density(self, x: Real, df: Real, ncp: Real) -> Real:
+    def _mixed_log_density(self, x: Real, df: Real, ncp: Real) -> Real:
         odds = x / df * x
         same_side = (x * copysign(1.0, ncp) > 0) & (odds > EDGE)
         return select(same_side, _log_density, _far_log_density, abs(x), df, abs(ncp), odds)
 
-    def _shifted_tails(self, x: Real, df: Real, ncp: Real) -> Tails:
+    def _mixed_tails(self, x: Real, df: Real, ncp: Real) -> Tails:
         odds = x / df * x
         same_side = (x * copysign(1.0, ncp) > 0) & (odds > EDGE)
         return select(same_side, _tails, _far_tails, abs(x), df, abs(ncp), odds).mirrored(ncp < 0)
@@ -102,7 +101,7 @@ class NoncentralT(NoncentralLaw):
 # The four kernels below take t = |x| and d = |ncp|; their tails are for a positive ncp.
 
 
-def _log_shrink(t: Real, df: Real) -> Real:
+def _log_past_edge(t: Real, df: Real) -> Real:
     """Beyond the edge, the log of the power law that the density and the tail follow."""
     return -0.5 * df * maximum(2.0 * log(t) - log(df) + log(EDGE), 0.0)
 
@@ -110,14 +109,14 @@ def _log_shrink(t: Real, df: Real) -> Real:
 def _log_density(t: Real, df: Real, d: Real, odds: Real) -> Real:
     value = mixture_log_term(BetaPoint.at_odds(odds, 0.5 * df), 0.5, 0.5 * d * d, halves=True)
     value = value + (LOG_2 - log(t))
-    return value + _log_shrink(t, df) if anywhere(odds > 1 / EDGE) else value
+    return value + _log_past_edge(t, df) if anywhere(odds > 1 / EDGE) else value
 
 
 def _tails(t: Real, df: Real, d: Real, odds: Real) -> SmallTail:
     """Guenther (1978): a mixture of incomplete betas, and below it the mass under 0."""
     tails = mixture_tails(BetaPoint.at_odds(odds, 0.5 * df), 0.5, 0.5 * d * d, halves=True)
     tails = select(tails.is_upper, first_argument, _with_negatives, tails, d)
-    return past_edge(tails, True, _log_shrink(t, df)) if anywhere(odds > 1 / EDGE) else tails
+    return shrunk(tails, True, _log_past_edge(t, df)) if anywhere(odds > 1 / EDGE) else tails
 
 
 def _with_negatives(tails: SmallTail, d: Real) -> SmallTail:
@@ -128,12 +127,12 @@ def _far_log_density(t: Real, df: Real, d: Real, odds: Real) -> Real:
     value = far_side_log_density(minimum(t, sqrt(df) / sqrt(EDGE)), df, d)
     if not anywhere(odds > 1 / EDGE):
         return value
-    return value + _log_shrink(t, df) * (1.0 + 1.0 / df)
+    return value + _log_past_edge(t, df) * (1.0 + 1.0 / df)
 
 
 def _far_tails(t: Real, df: Real, d: Real, odds: Real) -> SmallTail:
     factor, exponent = far_side_tail(minimum(t, sqrt(df) / sqrt(EDGE)), df, d)
-    return SmallTail(False, factor, exponent + _log_shrink(t, df))
+    return SmallTail(False, factor, exponent + _log_past_edge(t, df))
 
 
 def _mean_stretch(df: Real) -> Real:
