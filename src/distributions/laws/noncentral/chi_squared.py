@@ -41,7 +41,7 @@ class NoncentralGammaKernels(NoncentralLaw):
         return self._central._support(a + mean, rate)
 
     def _axis(self, a: Real, rate: Real, mean: Real) -> HalfLine:
-        slow = type(a + mean) is float and a < 1 and mean < 10
+        slow = type(a + mean) is float and a < 2 and mean < 10
         return SlowStart(0.0, 1.0 / rate) if slow else HalfLine(0.0)
 
     def _mass(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:

@@ -88,11 +88,11 @@ def _ladder(
     """
     j, least = middle + first, a + first
     shape = a + j
-    above, gained = _sweep(_upward, rising, 0.0, mean, j, shape, point.lead(shape), point.x)
+    above, gained = _sweep(_upward, rising, False, mean, j, shape, point.lead(shape), point.x)
     total, gained = 1.0 + above, gained + above
     if falling:
         state = mean, middle, least + 1.0, point.lead(least), point.x, first + 1.0
-        below, lost = _sweep(_downward, falling, 1.0, *state)
+        below, lost = _sweep(_downward, falling, True, *state)
         total, gained = total + below, gained - lost
     factor, exponent = point.term(shape)
     mass = total * _weight(j, mean) if first else 1.0
@@ -122,9 +122,12 @@ def _downward(
 
 
 def _sweep(
-    ratios: Callable[..., tuple[Real, Real]], terms: int, own: float, *args: Real
+    ratios: Callable[..., tuple[Real, Real]], terms: int, own: bool, *args: Real
 ) -> tuple[Real, Real]:
-    """With w(0) = s(0) = 1, the sums over k >= 1 of w(k) and of s(k) (own w(k) + later w's)."""
+    """With w(0) = s(0) = 1, the sums over k >= 1 of w(k), and of s(k) times the later w's.
+
+    With `own`, those include w(k). `ratios` gives the ratios of w and of w s.
+    """
     size = 0
     for arg in args:
         size = arg.size if type(arg) is np.ndarray else size
@@ -132,7 +135,7 @@ def _sweep(
         later = total = 0.0
         for k in range(terms, 0, -1):
             weight, product = ratios(float(k), *args)
-            total += later + own
+            total += later + 1.0 if own else later
             total *= product
             later += 1.0
             later *= weight
