@@ -1,15 +1,13 @@
 """Axes, colours and legends: what every plot shares."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 if TYPE_CHECKING:
-    import matplotlib.axes
-
-Axes: TypeAlias = "matplotlib.axes.Axes"
+    from matplotlib.axes import Axes
+else:
+    Axes = Any  # matplotlib loads with the first plot
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = PALETTE = (
@@ -32,7 +30,7 @@ def new_figure(rows: int = 1, columns: int = 1, size: tuple[float, float] = (6.4
 
 
 def axes_for(ax: Axes | None) -> Axes:
-    """The axes given, or those of a new figure. Check the input first, so that errors leave none."""
+    """The axes given, or a new figure's. Check the input first, so that an error leaves none."""
     if ax is None:
         return new_figure()
     if not hasattr(ax, "plot"):
@@ -40,8 +38,8 @@ def axes_for(ax: Axes | None) -> Axes:
     return ax
 
 
-def next_style(ax: Axes, role: str, color: Any = None) -> dict[str, Any]:
-    """The colour, and for a model the dashes, of the next "data" or "model" series on these axes."""
+def next_style(ax: Axes, role: str, color: Any = None) -> Any:
+    """The colour, and for a model the dashes, of the next "data" or "model" series on the axes."""
     drawn = sum(getattr(artist, "series_role", None) == role for artist in ax.get_children())
     style = {"color": _COLOURS[role][drawn % len(_COLOURS[role])] if color is None else color}
     return style | {"linestyle": _DASHES[drawn % len(_DASHES)]} if role == "model" else style

@@ -13,7 +13,14 @@ from distributions.laws.beta import Beta
 from distributions.laws.normal import Normal
 from distributions.laws.uniform import Uniform
 from distributions.plot.canvas import (
-    GREY, Axes, axes_for, enlist, finish, next_style, percent, shade,
+    GREY,
+    Axes,
+    axes_for,
+    enlist,
+    finish,
+    next_style,
+    percent,
+    shade,
 )
 from distributions.plot.subjects import Data, Model, data_of, model_of, thinned
 

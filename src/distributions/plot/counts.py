@@ -8,7 +8,13 @@ from distributions import empirical
 from distributions.gof.models import is_fit
 from distributions.plot import laws
 from distributions.plot.canvas import (
-    Axes, as_text, axes_for, enlist, finish, next_style, whole_ticks,
+    Axes,
+    as_text,
+    axes_for,
+    enlist,
+    finish,
+    next_style,
+    whole_ticks,
 )
 from distributions.plot.subjects import MOST_POINTS, data_of, models_of
 

@@ -69,7 +69,9 @@ def atoms_of(law: Law, low: float, high: float) -> np.ndarray:
 
 def grid_for(law: Law, low: float, high: float) -> np.ndarray:
     """Even points, and quantiles so that a narrow peak is not missed."""
-    points = np.append(np.linspace(low, high, POINTS), np.append(law.ppf(_LEVELS[::3]), law.support()))
+    points = np.append(
+        np.linspace(low, high, POINTS), np.append(law.ppf(_LEVELS[::3]), law.support())
+    )
     return np.unique(points[(points >= low) & (points <= high)])
 
 

@@ -89,7 +89,9 @@ def density(
         data = data_of(x, weights, na_rm)
         body, atoms = _split_off_atoms(data, models)
         bounds = _common_support(models, body) if bounds is None else bounds
-        estimate = empirical.density(body.values, bw, bounds, adjust=adjust, weights=body.weights, n=2)
+        estimate = empirical.density(
+            body.values, bw, bounds, adjust=adjust, weights=body.weights, n=2
+        )
         low, high, name = _view(body)
         start, stop = np.clip([low - 3 * estimate.bw, high + 3 * estimate.bw], *estimate.bounds)
         grid = np.linspace(start, stop, int(np.clip(4 * (stop - start) / estimate.bw, 512, 8192)))
