@@ -5,6 +5,27 @@ from distributions.plot.counts import table
 from distributions.plot.cumulative import ecdf, tail
 from distributions.plot.curves import curve
 from distributions.plot.diagnosis import diagnose
+from distributions.plot.gaussian import gp_band, gp_draws, gp_surface, kernel_matrix
+from distributions.plot.partitions import dp_draws, sticks, table_counts
 from distributions.plot.samples import density, hist
+from distributions.plot.variance import variance_power
 
-__all__ = ["calibration", "curve", "density", "diagnose", "ecdf", "hist", "qq", "table", "tail"]
+__all__ = [
+    "calibration",
+    "curve",
+    "density",
+    "diagnose",
+    "dp_draws",
+    "ecdf",
+    "gp_band",
+    "gp_draws",
+    "gp_surface",
+    "hist",
+    "kernel_matrix",
+    "qq",
+    "sticks",
+    "table",
+    "table_counts",
+    "tail",
+    "variance_power",
+]

@@ -15,6 +15,7 @@ BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = PALETTE = (
 )  # fmt: skip
 INK, GREY = "#222222", "#8C8C8C"
 _COLOURS = {"data": (BLUE, ORANGE, PURPLE, SKY), "model": (VERMILION, INK, GREEN, PURPLE, SKY)}
+_STANDING = ("Density", "Probability", "Count", "Weight")  # these fill the axes: make headroom
 _DASHES = ("-", "--", "-.", ":")  # models differ in print too
 
 
@@ -68,6 +69,8 @@ def finish(ax: Axes, xlabel: str, ylabel: str, legend_at: Any = "best") -> Axes:
     ours: list[Any] = [artist for artist in ax.get_children() if hasattr(artist, "legend_text")]
     theirs = [handle for handle in ax.get_legend_handles_labels()[0] if handle not in ours]
     if ours:
+        if ylabel in _STANDING:
+            ax.set_ymargin(0.04 + 0.085 * min(len(ours + theirs), 4))
         # matplotlib would skip a label with a leading underscore, so the texts go in afterwards.
         labels = [str(handle.get_label()) for handle in theirs] + ["."] * len(ours)
         legend = ax.legend(theirs + ours, labels, loc=legend_at, frameon=False, fontsize="small")
@@ -89,6 +92,13 @@ def stems(ax: Axes, x: np.ndarray, heights: np.ndarray, **style: Any) -> Any:
     lines = ax.vlines(x, 0, heights, color=style["color"], linewidth=1.5 if few else 0.6)
     lines.sticky_edges.y.append(0)  # type: ignore[union-attr]
     return ax.plot(x, heights, "o", color=style["color"], markersize=4 if few else 0.8)[0]
+
+
+def draw_paths(ax: Axes, paths: list[Any], color: Any, **how: Any) -> None:
+    """Thin lines, the (x, y) of random draws, under one legend entry."""
+    for i, (x, y) in enumerate(paths):
+        (line,) = ax.plot(x, y, color=color, linewidth=0.8, alpha=0.55, **how)
+        enlist(line, None if i else "Draws")
 
 
 def whole_ticks(axis: Any) -> None:

@@ -49,7 +49,7 @@ def hist(
     ax, widths = axes_for(ax), np.diff(edges)
     style = next_style(ax, "data", color) | {"alpha": 0.4}
     if widths.size <= MOST_BARS:
-        rim = {"edgecolor": "white", "linewidth": 0.6 if widths.size <= 100 else 0}
+        rim: Any = {"edgecolor": "white", "linewidth": 0.6 if widths.size <= 100 else 0}
         bars: Any = ax.bar(edges[:-1], shares / widths, widths, align="edge", **rim, **style)[0]
     else:
         bars = ax.fill_between(edges, np.append(shares / widths, 0), step="post", **style)

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from distributions._core.inputs import as_shape
 from distributions._core.law import Law
 from distributions.empirical.cumulative import Ecdf
 from distributions.empirical.sample import as_weighted_sample, in_order
 from distributions.gof.models import as_law, is_fit
 
+MOST_DRAWS = 1000
 MOST_POINTS = 4000  # a longer sample is drawn at this many of its ranks
 
 
@@ -99,6 +101,21 @@ def models_of(given: Any, x: Any = None) -> list[Model]:
     return [model_of(model) for model in (given if isinstance(given, list | tuple) else [given])]
 
 
+def process_of(given: Any, kind: type) -> Any:
+    """A process of this kind, or the one in a fit."""
+    process = given.law if is_fit(given) else given
+    if not isinstance(process, kind):
+        raise TypeError(f"this plot draws a {kind.__name__}, not {type(process).__name__}")
+    return process
+
+
+def draw_count(draws: Any) -> int:
+    count, *more = as_shape(draws, "draws") or (0,)
+    if more or count > MOST_DRAWS:
+        raise ValueError(f"draws must be one count of at most {MOST_DRAWS}, got {draws!r}")
+    return count
+
+
 def short_name(model: Any) -> str:
     """A law or a process, with its numbers to three figures."""
     return call_text(type(model).__name__, model.params)
@@ -108,7 +125,7 @@ def call_text(name: str, params: Mapping[str, Any]) -> str:
     shown = [
         short_name(value) if isinstance(value, Law) else f"{key}={_rounded(value)}"
         for key, value in params.items()
-        if isinstance(value, Law | int | float)
+        if isinstance(value, Law | int | float) and (key, value) != ("discount", 0)
     ]
     return f"{name}({', '.join(shown)})" if shown else name
 
