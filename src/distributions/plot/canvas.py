@@ -74,6 +74,7 @@ def finish(ax: Axes, xlabel: str, ylabel: str, legend_at: Any = "best") -> Axes:
         # matplotlib would skip a label with a leading underscore, so the texts go in afterwards.
         labels = [str(handle.get_label()) for handle in theirs] + ["."] * len(ours)
         legend = ax.legend(theirs + ours, labels, loc=legend_at, frameon=False, fontsize="small")
+        legend.set_in_layout(False)  # or a long label would squeeze the axes
         for text, artist in zip(legend.get_texts()[len(theirs) :], ours):
             text.set_text(artist.legend_text)
             as_text(text)

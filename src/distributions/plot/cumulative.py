@@ -46,7 +46,7 @@ def ecdf(
     for law, name, _ in models:
         (line,) = ax.plot(*laws.cdf_path(law, low, high), **next_style(ax, "model"))
         enlist(line, name, "model")
-    return finish(ax, data.name, "P(X ≤ x)")
+    return finish(ax, data.name, "P(X ≤ x)", "lower right")
 
 
 def tail(

@@ -84,7 +84,8 @@ def gp_band(
     ax = axes_for(ax)
     style = next_style(ax, "data", color)
     band_name += " band for new data" if np.any(noise) else " pointwise band"
-    shade(ax, points, *marginal.interval(level), band_name, style["color"])
+    low, high = marginal.interval(level)
+    shade(ax, points, low, high, band_name, style["color"])
     draw_paths(ax, [(points, function) for function in functions], style["color"])
     enlist(ax.plot(points, marginal.mean(), zorder=3, **style)[0], label, "data")
     _draw_data(ax, gp)

@@ -84,7 +84,7 @@ def dp_draws(
     style = next_style(ax, "data", color)
     draw_paths(ax, paths, style["color"])
     if band is not None:
-        shade(ax, edges, *band, f"{band_name} band", step="post")
+        shade(ax, edges, band[0], band[1], f"{band_name} band", step="post")
     enlist(ax.plot(across, mean, zorder=3, **next_style(ax, "model"))[0], "Mean", "model")
     return finish(ax, "x", "P(X ≤ x)", "upper left")
 

@@ -11,6 +11,7 @@ from distributions.empirical.cumulative import Ecdf
 from distributions.empirical.sample import as_weighted_sample, in_order
 from distributions.gof.models import as_law, is_fit
 
+LONGEST_NAME = 60  # beyond this a legend leaves out the parameters
 MOST_DRAWS = 1000
 MOST_POINTS = 4000  # a longer sample is drawn at this many of its ranks
 
@@ -127,7 +128,8 @@ def call_text(name: str, params: Mapping[str, Any]) -> str:
         for key, value in params.items()
         if isinstance(value, Law | int | float) and (key, value) != ("discount", 0)
     ]
-    return f"{name}({', '.join(shown)})" if shown else name
+    text = f"{name}({', '.join(shown)})"
+    return text if shown and len(text) <= LONGEST_NAME else name
 
 
 def _rounded(value: float) -> str:
