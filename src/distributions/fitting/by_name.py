@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 import distributions
@@ -39,6 +40,7 @@ def law_named(name: str) -> type:
     return getattr(distributions, found)
 
 
+@np.errstate(all="ignore")
 def fitdistr(
     x: ArrayLike | Intervals,
     densfun: str | Callable[..., Any],

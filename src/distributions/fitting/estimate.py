@@ -45,6 +45,7 @@ class Estimate(NamedTuple):
     at_boundary: tuple[str, ...] = ()
     at_edge: tuple[str, ...] = ()  # those of them that are an end of the support, set by the data
     selected: tuple[str, ...] = ()  # chosen by a rule that gives no error, as fit_tail's xmin
+    is_rough: bool = False  # the likelihood has kinks, so the errors come from a wide secant
     j_test: JTest | None = None
 
     @classmethod

@@ -9,112 +9,128 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from operator import mul
 from typing import TypeAlias
 
 import numpy as np
 
-from distributions._core.domains import POSITIVE, REAL, Domain
 from distributions._numeric.elementary import INF, Real, log
 from distributions.fitting import closed_forms, starts
 from distributions.fitting.estimate import Estimate
-from distributions.fitting.maximise import estimate_at
-from distributions.fitting.newton import Shape, climb
+from distributions.fitting.newton import LONGEST_STEP
 from distributions.fitting.sample import Sample, Total
-from distributions.fitting.space import Space
 from distributions.special.digamma import digamma_steps, trigamma
 from distributions.special.stirling import LOG_SQRT_2PI, log_beta, log_rising_excess
 
 # The log-likelihood, its gradient, minus its Hessian, and the unit of each coordinate.
 Derivatives: TypeAlias = tuple[float, Sequence[float], Sequence[Sequence[float]], Sequence[float]]
 
+LOCATIONS = ("loc", "location")
+MAX_STEPS = 60
+LAST_STEP = 2e-5  # it leaves its own square as the error
 NEARLY_NORMAL = 300.0  # a df past which, without excess kurtosis, the t only climbs to the normal
 
 
-class _Exact:
-    """A surface whose derivatives come with its value."""
-
-    tolerance = 1e-8
-
-    def __init__(
-        self,
-        derivatives: Callable[..., Derivatives],
-        domains: Mapping[str, Domain],
-        fixed: Mapping[str, float],
-        size: float,
-    ) -> None:
-        self.space = Space({k: domain for k, domain in domains.items() if k not in fixed})
-        self.size, self.logarithmic = size, self.space.logarithmic()
-        self._derivatives, self._fixed = derivatives, fixed
-        self._free = [i for i, name in enumerate(domains) if name not in fixed]
-        self._seen: dict[bytes, Derivatives] = {}
-
-    def value(self, point: np.ndarray) -> float:
-        try:
-            found = self._derivatives(**self.space.params(point), **self._fixed)
-        except (ZeroDivisionError, OverflowError):
-            return -INF
-        self._seen[point.tobytes()] = found
-        return found[0] if math.isfinite(found[0] + sum(map(sum, found[2]))) else -INF
-
-    def shape(self, point: np.ndarray, value: float) -> Shape:
-        _, gradient, information, units = self._seen[point.tobytes()]
-        free = self._free
-        return (
-            np.array([gradient[i] for i in free]),
-            np.array([[information[i][j] for j in free] for i in free]),
-            np.array([[units[i] * (i == j) for j in free] for i in free]),
-        )
-
-
 def _solve(
-    derivatives: Callable[..., Derivatives],
-    domains: Mapping[str, Domain],
-    start: Mapping[str, float],
-    fixed: Mapping[str, float],
-    sample: Sample,
+    derivatives: Callable[..., Derivatives], start: Mapping[str, float], fixed: Mapping[str, float]
 ) -> Estimate | None:
-    surface = _Exact(derivatives, domains, fixed, sample.n)
-    peak = climb(surface, surface.space.point(start), 60)
-    return estimate_at(surface.space, peak) if peak.outcome == "converged" else None
+    """Newton's steps on floats: with so few parameters, array calls would cost more than the data."""
+    params = {**start, **fixed}
+    names = [name for name in start if name not in fixed]
+    free = [i for i, name in enumerate(start) if name not in fixed]
+    value, gradient, information, units = derivatives(**params)
+    for _ in range(MAX_STEPS):
+        inverse, is_concave = _inverse([[information[i][j] for j in free] for i in free])
+        slopes = [gradient[i] for i in free]
+        step = [sum(map(mul, row, slopes)) for row in inverse]
+        reach = max(map(abs, step))
+        if reach < LAST_STEP and is_concave:
+            params = _moved(params, names, step, [units[i] for i in free])
+            spreads = [math.sqrt(row[i]) for i, row in enumerate(inverse)]
+            return Estimate(
+                {name: params[name] for name in names},
+                [
+                    s * units[i] * (1 if k in LOCATIONS else params[k])
+                    for s, i, k in zip(spreads, free, names)
+                ],
+                value + 0.5 * sum(map(mul, slopes, step)),
+                [[c / (s * t) for c, t in zip(row, spreads)] for row, s in zip(inverse, spreads)],
+            )
+        length = min(1.0, LONGEST_STEP / reach)
+        for _ in range(20):
+            trial = _moved(params, names, step, [length * units[i] for i in free])
+            found = derivatives(**trial)
+            if found[0] > value - 1e-14 * abs(value):
+                break
+            length *= 0.3
+        else:
+            return None
+        params, (value, gradient, information, units) = trial, found
+    return None
+
+
+def _moved(
+    params: Mapping[str, float], names: Sequence[str], step: Sequence[float], units: Sequence[float]
+) -> dict[str, float]:
+    moved = dict(params)
+    for name, change in zip(names, map(mul, step, units)):
+        moved[name] = moved[name] + change if name in LOCATIONS else moved[name] * math.exp(change)
+    return moved
+
+
+def _inverse(rows: list[list[float]]) -> tuple[list[list[float]], bool]:
+    """Gauss-Jordan in place. A negative pivot changes sign, which keeps a step going uphill."""
+    is_positive = True
+    for k, row in enumerate(rows):
+        pivot, row[k] = row[k], 1.0
+        is_positive, scale = is_positive and pivot > 0, 1.0 / abs(pivot)
+        row[:] = [entry * scale for entry in row]
+        for other in rows:
+            if other is not row:
+                factor, other[k] = other[k], 0.0
+                other[:] = [a - factor * b for a, b in zip(other, row)]
+    return rows, is_positive
 
 
 def _centred(
     derivatives: Callable[..., Derivatives],
-    domains: Mapping[str, Domain],
     location: str,
     start: Mapping[str, float],
     fixed: Mapping[str, float],
     sample: Sample,
 ) -> Estimate | None:
     """`_solve` about a central value, so that a far origin costs the steps no digits."""
-    centre = fixed.get(location, start[location])
-    if abs(centre) < 1e4 * start["scale"]:
-        return _solve(lambda **p: derivatives(sample, **p), domains, start, fixed, sample)
+    centre = start[location]
+    if location in fixed or abs(centre) < 1e4 * start["scale"]:
+        return _solve(partial(derivatives, sample), start, fixed)
     moved = sample.mapped(lambda x: x - centre)
-    held = {**fixed, location: 0.0} if location in fixed else fixed
-    found = _centred(derivatives, domains, location, {**start, location: 0.0}, held, moved)
-    if found and location not in fixed:
+    found = _solve(partial(derivatives, moved), {**start, location: 0.0}, fixed)
+    if found:
         found.params[location] += centre
     return found
+
+
+class _BecomesNormal(Exception):
+    """The climb is on its way to df = inf."""
 
 
 def student_t(sample: Sample, **fixed: float) -> Estimate | None:
     start = {**starts.student_t(sample), **fixed}
     at_infinity = None
-    if "df" not in fixed and start["df"] > 5 or start["df"] == INF:  # noqa: RUF021
+    if start["df"] == INF or ("df" not in fixed and start["df"] > 5):
         at_infinity = _t_as_normal(sample, fixed)
     if start["df"] == INF:
         return at_infinity
 
     def derivatives(sample: Sample, df: float, loc: float, scale: float) -> Derivatives:
         if at_infinity and df > NEARLY_NORMAL:
-            raise StopIteration
+            raise _BecomesNormal
         return _t_derivatives(sample, df, loc, scale)
 
-    domains = {"df": POSITIVE, "loc": REAL, "scale": POSITIVE}
     try:
-        found = _centred(derivatives, domains, "loc", start, fixed, sample)
-    except StopIteration:
+        found = _centred(derivatives, "loc", start, fixed, sample)
+    except _BecomesNormal:
         return at_infinity
     return at_infinity if found and at_infinity and at_infinity.loglik > found.loglik else found
 
@@ -179,23 +195,20 @@ def _t_derivatives(sample: Sample, df: float, loc: float, scale: float) -> Deriv
     )
 
 
-_LOCATION_AND_SCALE = {"location": REAL, "scale": POSITIVE}
-
-
 def cauchy(sample: Sample, **fixed: float) -> Estimate | None:
     def derivatives(sample: Sample, location: float, scale: float) -> Derivatives:
         value, gradient, information, units = _t_derivatives(sample, 1.0, location, scale)
         return value, gradient[1:], [row[1:] for row in information[1:]], units[1:]
 
     start = starts.cauchy(sample)
-    found = _centred(derivatives, _LOCATION_AND_SCALE, "location", start, fixed, sample)
+    found = _centred(derivatives, "location", start, fixed, sample)
     # Two values, or two halves of ties, leave a level ridge (Copas 1975).
-    return found if found and (len(found.se) == 1 or abs(found.correlation[0, 1]) < 0.999) else None
+    return found if found and (len(found.se) == 1 or abs(found.correlation[0][1]) < 0.999) else None
 
 
 def logistic(sample: Sample, **fixed: float) -> Estimate | None:
     start = starts.logistic(sample)
-    return _centred(_logistic_derivatives, _LOCATION_AND_SCALE, "location", start, fixed, sample)
+    return _centred(_logistic_derivatives, "location", start, fixed, sample)
 
 
 def _logistic_derivatives(sample: Sample, location: float, scale: float) -> Derivatives:
@@ -246,7 +259,7 @@ def weibull(sample: Sample, **fixed: float) -> Estimate | None:
         )
 
     start = starts.weibull_from_logs(mean, sd, logs.greatest(), n)
-    return _solve(derivatives, {"shape": POSITIVE, "scale": POSITIVE}, start, fixed, sample)
+    return _solve(derivatives, start, fixed)
 
 
 def beta(sample: Sample, **fixed: float) -> Estimate | None:
@@ -269,4 +282,4 @@ def beta(sample: Sample, **fixed: float) -> Estimate | None:
     start = starts.beta(sample)
     if start["shape1"] + start["shape2"] > 1e5:  # the sums above would cancel
         return None
-    return _solve(derivatives, {"shape1": POSITIVE, "shape2": POSITIVE}, start, fixed, sample)
+    return _solve(derivatives, start, fixed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,14 @@ class Family:
         self.fixed = {k: self._checked(k, value) for k, value in fixed.items()} if fixed else {}
         if self.name == "Tweedie" and self.fixed.get("power") == 0:
             self.traits = Traits(domains={"mu": REAL})
+        support, low_edge, high_edge = (
+            self.traits.support,
+            self.traits.low_edge,
+            self.traits.high_edge,
+        )
+        low = -INF if support.low == -INF else support.least
+        high = INF if support.high == INF else support.most
+        self._range = self.fixed.get(low_edge, low), self.fixed.get(high_edge, high)
 
     def _checked(self, name: str, given: Any) -> Any:
         domain = self.law.domains.get(name)
@@ -64,7 +72,9 @@ class Family:
 
     def domains(self) -> dict[str, Domain]:
         narrower = self.traits.domains
-        return {name: narrower.get(name) or self.law.domains[name] for name in self.free}
+        return {
+            name: narrower.get(name) or _searchable(self.law.domains[name]) for name in self.free
+        }
 
     def space(self, domains: Mapping[str, Domain], typical: float) -> Space:
         """Coordinates for a search, given a typical size of the data."""
@@ -73,12 +83,13 @@ class Family:
     def require_support(self, data: Observations) -> None:
         """Raise unless some member could have produced the data, and they can tell which."""
         support, exact = self.traits.support, data.exact
-        if support is not REAL or self.fixed:
-            low = max(support.least, self.fixed.get(self.traits.low_edge or "", -INF))
-            high = min(support.most, self.fixed.get(self.traits.high_edge or "", INF))
-            if self.name == "Binomial":
-                high = self.fixed.get("size", high)
-            self._require_range(data, low, INF if high > 1.7e308 else high)
+        low, high = self._range
+        if (
+            data.censored is not None
+            or (low > -INF and exact.least() < low)
+            or (high < INF and exact.greatest() > high)
+        ):
+            self._require_range(data, low, high)
         if support is COUNT and exact.values.size:
             fractional = abs(exact.values - np.rint(exact.values)) > INTEGER_FUZZ
             if fractional.any():
@@ -86,7 +97,11 @@ class Family:
                     exact.values, fractional, f"the whole numbers, where {self.name} lives"
                 )
         values = exact.values
-        if data.censored is None and values[0] == values[-1] and (values == values[0]).all():
+        if (
+            data.censored is None
+            and values.item(0) == values.item(-1)
+            and (values == values[0]).all()
+        ):
             self._reject_constant(float(values[0]), values.size)
 
     def _require_range(self, data: Observations, low: float, high: float) -> None:
@@ -100,6 +115,7 @@ class Family:
         support = self.traits.support
         first = f"({support.low:g}" if low == support.least != support.low else f"[{low:.10g}"
         last = f"{support.high:g})" if high >= support.most != support.high else f"{high:.10g}]"
+        first = "(-inf" if low == -INF else first
         advice = ""
         if exact.values.size and exact.least() == 0 == support.low and support.high == INF:
             advice = ZERO_ADVICE
@@ -118,7 +134,17 @@ class Family:
             )
 
 
-@cache
+def whole_family(law: Any) -> Family:
+    """The family with nothing fixed, which is the same for every fit."""
+    return _whole_family(law) if isinstance(law, type) else Family(law, {})
+
+
+@lru_cache(256)
+def _whole_family(law: Any) -> Family:
+    return Family(law, {})
+
+
+@lru_cache(256)
 def _free_names(
     law: Any, fixed: tuple[str, ...], started: tuple[str, ...]
 ) -> tuple[tuple[str, ...], bool]:
@@ -156,6 +182,15 @@ def _free_names(
     if not free:
         raise ValueError(f"no parameter of {law.__name__} is left to estimate")
     return free, is_standard
+
+
+def _searchable(domain: Domain) -> Domain:
+    """Without any bound that only guards against overflow: a logit that wide has no digits left."""
+    if not (1e15 < -domain.low < INF or 1e15 < domain.high < INF):
+        return domain
+    low, first = (-INF, "(") if domain.low < -1e15 else (domain.low, domain.ends[0])
+    high, last = (INF, ")") if domain.high > 1e15 else (domain.high, domain.ends[1])
+    return Domain(low, high, first + last, whole=domain.whole)
 
 
 def _is_law_class(law: Any) -> bool:

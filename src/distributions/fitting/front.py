@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions.fitting.family import Family
+from distributions.fitting.family import Family, whole_family
 from distributions.fitting.gmm import Conditions, GeneralisedMoments
 from distributions.fitting.mle import MaximumLikelihood
 from distributions.fitting.moments import MethodOfMoments
@@ -26,6 +27,7 @@ _METHODS: dict[str, tuple[Any, tuple[str, ...]]] = {
 }
 
 
+@np.errstate(all="ignore")
 def fit(
     law: type,
     x: ArrayLike | Intervals,
@@ -64,7 +66,7 @@ def fit(
     >>> result.params, result.se
     ({'exponent': 6.288425}, {'exponent': 2.365056})
     """
-    family = Family(law, fixed, start or ())
+    family = Family(law, fixed, start or ()) if fixed or start else whole_family(law)
     begin = family.checked_start(start) if start else {}
     estimator: Estimator
     if method == "mle" and probs is summaries is moments is weighting is None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,57 +26,94 @@ class LogLikelihood:
     """
 
     def __init__(self, family: Family, data: Observations) -> None:
-        self.family, self.exact = family, data.exact.merged()
-        if family.traits.support.whole:
-            self.exact = self.exact.mapped(np.rint)
-        left = right = weights = np.empty(0)
+        self.family, self.on_counts = family, family.traits.support.whole
+        self.terms: list[_Exact | _Tail | _Bins] = []
+        if data.exact.values.size:
+            exact = data.exact.mapped(np.rint) if self.on_counts else data.exact
+            self.terms.append(_Exact(exact.merged()))
+        lower, upper = data.truncated or (-INF, INF)
+        is_count = self.on_counts and lower > -INF
+        below = math.ceil(lower) - 1.0 if is_count else math.nextafter(lower, -INF)
         if data.censored is not None:
-            left, right, weights = data.censored.left, data.censored.right, data.censored_weights
+            left, right = data.censored.left, data.censored.right
+            if data.truncated:
+                left, right = np.maximum(left, below), np.minimum(right, upper)
+            self._add(left, right, None if data.weights is None else data.censored_weights)
         if data.truncated:
-            lower, upper = data.truncated
-            on_counts = family.traits.support.whole and lower > -INF
-            below = math.ceil(lower) - 1.0 if on_counts else math.nextafter(lower, -INF)
-            left = np.append(np.maximum(left, below), below)
-            right, weights = np.append(np.minimum(right, upper), upper), np.append(weights, -data.n)
+            self._add(np.array([below]), np.array([upper]), np.array([-float(data.n)]))
+
+    def _add(self, left: np.ndarray, right: np.ndarray, weights: np.ndarray | None) -> None:
+        def chosen(rows: np.ndarray) -> np.ndarray | None:
+            return None if weights is None else weights[rows]
+
         above, below = right == INF, (left == -INF) & (right < INF)
-        self.above = Sample(left[above], weights[above]).merged()
-        self.below = Sample(right[below], weights[below]).merged()
+        for rows, ends, is_lower in ((above, left, False), (below, right, True)):
+            if rows.any():
+                self.terms.append(_Tail(Sample(ends[rows], chosen(rows)).merged(), is_lower))
         bounded = ~above & ~below
-        self.ends, places = np.unique([left[bounded], right[bounded]], return_inverse=True)
-        left_places, right_places = places.reshape(2, -1)
-        bins = Sample(left_places * self.ends.size + right_places, weights[bounded]).merged()
-        self.left, self.right = np.divmod(bins.values, max(self.ends.size, 1))
-        self.bin_weights: Any = bins.weights
+        if bounded.any():
+            self.terms.append(_Bins(left[bounded], right[bounded], chosen(bounded)))
 
     def __call__(self, params: Mapping[str, float]) -> float:
+        """The caller silences numpy's warnings."""
         try:
             law = self.family.member(params)
         except ParameterError:
             return -INF
         return self.of(law)
 
-    @property
-    def terms(self) -> int:
-        """How many distinct values each evaluation visits."""
-        return sum(s.values.size for s in (self.exact, self.above, self.below)) + self.ends.size
-
-    @np.errstate(all="ignore")
     def of(self, law: Any) -> float:
         """The log-likelihood of one law."""
         total = 0.0
-        if self.exact.values.size:
-            total += _total(law.pdf(self.exact.values, log=True), self.exact.weights)
-        for side, lower_tail in ((self.above, False), (self.below, True)):
-            if side.values.size:
-                total += _total(
-                    law.cdf(side.values, lower_tail=lower_tail, log_p=True), side.weights
-                )
-        if self.ends.size:
-            total += _total(self._log_bins(law), self.bin_weights)
+        for term in self.terms:
+            logs, weights = term.logs(law), term.sample.weights
+            total += float(np.add.reduce(logs if weights is None else logs * weights))
         return total
 
-    def _log_bins(self, law: Any) -> np.ndarray:
-        """log P(left < X <= right). The log cdf keeps the upper tail until that underflows."""
+    def __len__(self) -> int:
+        return sum(term.sample.values.size for term in self.terms)
+
+    def condensed(self, groups: int) -> Self:
+        """Nearly the same function, at the cost of about this many values for each kind of row."""
+        fewer = copy.copy(self)
+        fewer.terms = [term.condensed(groups, self.on_counts) for term in self.terms]
+        return fewer
+
+
+class _Exact:
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+
+    def logs(self, law: Any) -> np.ndarray:
+        return law.pdf(self.sample.values, log=True)
+
+    def condensed(self, groups: int, on_counts: bool) -> Self:
+        fewer = copy.copy(self)
+        fewer.sample = self.sample.condensed(groups, on_counts)
+        return fewer
+
+
+class _Tail(_Exact):
+    """Values known only to be at most, or to exceed, a limit."""
+
+    def __init__(self, limits: Sample, is_lower: bool) -> None:
+        self.sample, self.is_lower = limits, is_lower
+
+    def logs(self, law: Any) -> np.ndarray:
+        return law.cdf(self.sample.values, lower_tail=self.is_lower, log_p=True)
+
+
+class _Bins:
+    """Values in (left, right]. Bins share their ends, so each end is evaluated once."""
+
+    def __init__(self, left: np.ndarray, right: np.ndarray, weights: Any) -> None:
+        self.ends, places = np.unique([left, right], return_inverse=True)
+        first, second = places.reshape(2, -1)
+        self.sample = Sample(first * self.ends.size + second, weights).merged()
+        self.left, self.right = np.divmod(self.sample.values, self.ends.size)
+
+    def logs(self, law: Any) -> np.ndarray:
+        """The log cdf keeps the upper tail's digits, until that tail underflows."""
         logs = law.cdf(self.ends, log_p=True)
         outer, inner = logs[self.right], logs[self.left]
         if logs[-1] > -1e-280:
@@ -93,9 +131,10 @@ class LogLikelihood:
             result[narrow] = _log_gauss_rule(law, left[narrow], right[narrow])
         return result
 
-
-def _total(terms: np.ndarray, weights: np.ndarray | None) -> float:
-    return float((terms if weights is None else terms * weights).sum())
+    def condensed(self, groups: int, on_counts: bool) -> _Bins:
+        kept = self.sample.condensed(groups, True)
+        left, right = self.ends[np.array(np.divmod(kept.values, self.ends.size))]
+        return _Bins(left, right, kept.weights)
 
 
 def _log_gauss_rule(law: Any, left: np.ndarray, right: np.ndarray) -> np.ndarray:

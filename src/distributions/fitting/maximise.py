@@ -18,12 +18,12 @@ from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.newton import (
     LONGEST_PROBE,
     NEGLIGIBLE,
-    Differences,
+    Surface,
     Peak,
     climb,
     rounding_noise,
 )
-from distributions.fitting.space import Space, closed_ends, from_free, is_bounded
+from distributions.fitting.space import Space, closed_ends, from_free, is_bounded, to_free
 from distributions.fitting.whole import maximise_whole
 
 Params: TypeAlias = Mapping[str, float]
@@ -48,18 +48,25 @@ class Problem(NamedTuple):
             function=lambda params: function({**params, **held}), space=self.space.without(*held)
         )
 
-    def surface(self, root: np.ndarray | None = None) -> Differences:
+    def surface(self, root: np.ndarray | None = None) -> Surface:
         space = self.space
-        return Differences(lambda u: self.at(space.params(u)), self.size, space.logarithmic(), root)
+        return Surface(lambda u: self.at(space.params(u)), self.size, space.logarithmic(), root)
 
 
 @np.errstate(all="ignore")
-def maximise(problem: Problem, starts: Sequence[Params]) -> Estimate:
-    """The highest maximum reached from these starts; `ConvergenceError` if there is none."""
-    found, failure = [], None
+def maximise(problem: Problem, starts: Sequence[Params], pilot: Estimate | None = None) -> Estimate:
+    """The highest maximum reached from these starts; `ConvergenceError` if there is none.
+
+    `pilot` is an interior estimate for nearly the same problem, whose errors set the first probes.
+    """
+    found, failure, root = [], None, None
+    if pilot and not pilot.at_boundary and not pilot.is_rough:
+        spreads, axes = np.linalg.eigh(pilot.correlation)
+        lengths = np.array(pilot.se) / problem.space.stretches(pilot.params)
+        root = lengths[:, None] * axes * np.sqrt(abs(spreads))
     for start in starts:
         try:
-            found.append(_from_start(problem, start))
+            found.append(_from_start(problem, start, root))
         except ConvergenceError as error:
             failure = failure if failure and failure.reached >= error.reached else error
     best = max(found, key=lambda estimate: estimate.loglik, default=None)
@@ -86,7 +93,7 @@ def supremum(problem: Problem, start: Params) -> tuple[float, Params]:
     return peak.value, problem.space.params(peak.point) if peak.outcome == "converged" else start
 
 
-def _from_start(problem: Problem, start: Params) -> Estimate:
+def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None) -> Estimate:
     space = problem.space
     for name, domain in space.domains.items():
         if domain.whole:
@@ -96,24 +103,30 @@ def _from_start(problem: Problem, start: Params) -> Estimate:
                 start[name],
                 space.domains,
             )
-    surface, first = problem.surface(), space.point(start)
+    surface, first = problem.surface(root), space.point(start)
     peak = climb(surface, first)
     if peak.value == -INF:
         raise ConvergenceError(f"the data are impossible at the starting values {dict(start)}")
     if not first.size:
         return Estimate({}, (), peak.value)
-    is_peak = peak.outcome == "converged" and _is_parabolic(surface, peak)
+    # A root comes from a peak that has been checked already.
+    is_peak = peak.outcome == "converged" and (root is not None or _is_parabolic(surface, peak))
     on_boundary = _at_closed_end(problem, peak, first, is_peak)
-    if on_boundary:
+    inside = _higher_inside(problem, on_boundary, start) if on_boundary else None
+    if on_boundary and inside is None:
         return on_boundary
+    if inside or (peak.outcome == "drifting" and not _has_run_off(surface, peak, first)):
+        surface = problem.surface()
+        peak = climb(surface, space.point(inside) if inside else peak.point, 40, patient=True)
+        is_peak = peak.outcome == "converged" and _is_parabolic(surface, peak)
     if is_peak:
-        return estimate_at(space, peak)
+        return _estimate_at(space, peak)
     if peak.outcome == "drifting" or _has_run_off(surface, peak, first):
         raise _no_maximum(problem, peak, first)
     return _rough_maximum(problem, surface, _simplex(surface, peak), first)
 
 
-def estimate_at(space: Space, peak: Peak) -> Estimate:
+def _estimate_at(space: Space, peak: Peak) -> Estimate:
     """The estimate at a converged peak, with errors from its curvature."""
     params = space.params(peak.point)
     root = space.unsheared(params, peak.root)
@@ -123,7 +136,7 @@ def estimate_at(space: Space, peak: Peak) -> Estimate:
     return Estimate.from_covariance(params, root @ root.T, peak.value, (), stretch)
 
 
-def _is_parabolic(surface: Differences, peak: Peak) -> bool:
+def _is_parabolic(surface: Surface, peak: Peak) -> bool:
     """Whether longer probes see the same curvature. At a kink or on a level ridge they do not."""
     noise = rounding_noise(peak.value, surface.size)
     value = surface.value(peak.point)
@@ -136,7 +149,7 @@ def _is_parabolic(surface: Differences, peak: Peak) -> bool:
     return True
 
 
-def _has_run_off(surface: Differences, peak: Peak, first: np.ndarray) -> bool:
+def _has_run_off(surface: Surface, peak: Peak, first: np.ndarray) -> bool:
     return surface.reach(peak.point - first) > 25
 
 
@@ -145,30 +158,51 @@ def _at_closed_end(
 ) -> Estimate | None:
     """The maximum with a parameter at an end of its domain, if that is as high as the peak."""
     domains, reached = problem.space.domains, problem.space.params(peak.point)
-    errors = np.sqrt((peak.root**2).sum(1))
+    errors, moved = np.sqrt((peak.root**2).sum(1)), peak.point - first
     enough = peak.value - NEGLIGIBLE - 10 * rounding_noise(peak.value, problem.size)
     names = list(domains)
-    for i in np.argsort(-abs(peak.point - first)):
-        name = names[i]
-        if is_peak and errors[i] < 1:
+    for i in np.argsort(-abs(moved)):
+        name, domain = names[i], domains[names[i]]
+        ends = closed_ends(domain)
+        if len(ends) == 2:  # the one that the climb was making for
+            ends = [ends[int((moved[i] if abs(moved[i]) > 1 else peak.point[i]) > 0)]]
+        if not ends or (is_peak and errors[i] < 1):
             continue
-        for end in closed_ends(domains[name]):
-            rest = problem.holding(**{name: end})
-            if rest.at(reached) == -INF:
-                continue
-            try:
-                estimate = _from_start(rest, reached)
-            except ConvergenceError:
-                continue
-            if estimate.loglik >= enough:
-                return estimate.with_boundary(name, end, names, edge=name in problem.edges)
+        rest = problem.holding(**{name: ends[0]})
+        if rest.at(reached) == -INF:
+            continue
+        try:
+            estimate = _from_start(rest, reached)
+        except ConvergenceError:
+            continue
+        if estimate.loglik >= enough:
+            return estimate.with_boundary(name, ends[0], names, edge=name in problem.edges)
     return None
+
+
+def _higher_inside(problem: Problem, estimate: Estimate, start: Params) -> Params | None:
+    """A point above a boundary estimate, in case the climb overshot a peak onto the level."""
+    name = estimate.at_boundary[-1]
+    domain = problem.space.domains[name]
+    way = 1 if estimate.params[name] == domain.high else -1
+    origin = to_free(start[name], domain)
+    trials = [
+        {**estimate.params, name: from_free(origin + way * u, domain)} for u in range(0, 13, 2)
+    ]
+    best = max(trials, key=problem.at)
+    margin = NEGLIGIBLE + 10 * rounding_noise(estimate.loglik, problem.size)
+    if problem.at(best) < estimate.loglik + margin:
+        return None
+    return {k: start[k] if k in estimate.at_boundary[:-1] else value for k, value in best.items()}
 
 
 def _no_maximum(problem: Problem, peak: Peak, first: np.ndarray) -> ConvergenceError:
     """The error for a climb that never levelled out, naming the parameters that ran away."""
     domains, moved = problem.space.domains, peak.point - first
-    far = np.where(problem.space.logarithmic(), 1.0, 3 * abs(first))
+    surface = problem.surface()
+    far = np.where(
+        surface.logarithmic, 1.0, 20 * abs(_unit_falls(surface, first, surface.value(first)))
+    )
     limits = [
         f"{name} goes to {from_free(math.copysign(INF, way), domains[name]):g}"
         for name, way, enough in zip(domains, moved.tolist(), far)
@@ -189,7 +223,7 @@ def _undetermined(problem: Problem, peak: Peak) -> ConvergenceError:
     )
 
 
-def _simplex(surface: Differences, peak: Peak) -> Peak:
+def _simplex(surface: Surface, peak: Peak) -> Peak:
     """Nelder and Mead's search, restarted until it gains nothing. It needs no derivatives."""
     from scipy.optimize import minimize
 
@@ -210,7 +244,7 @@ def _simplex(surface: Differences, peak: Peak) -> Peak:
     return Peak(point, value, "drifting", np.diag(lengths))
 
 
-def _unit_falls(surface: Differences, point: np.ndarray, value: float) -> np.ndarray:
+def _unit_falls(surface: Surface, point: np.ndarray, value: float) -> np.ndarray:
     """For each coordinate, a signed step over which the value falls by about a half."""
     lengths = []
     for i, axis in enumerate(np.eye(point.size)):
@@ -227,9 +261,7 @@ def _unit_falls(surface: Differences, point: np.ndarray, value: float) -> np.nda
     return np.array(lengths)
 
 
-def _rough_maximum(
-    problem: Problem, surface: Differences, peak: Peak, first: np.ndarray
-) -> Estimate:
+def _rough_maximum(problem: Problem, surface: Surface, peak: Peak, first: np.ndarray) -> Estimate:
     """The estimate at a maximum that is no parabola: an edge of the support, or a kink."""
     if peak.outcome != "converged" or _has_run_off(surface, peak, first):
         raise _no_maximum(problem, peak, first)
@@ -251,11 +283,11 @@ def _rough_maximum(
         return rest.with_boundary(name, params[name], list(space.domains), edge=True)
     again = climb(problem.surface(), peak.point, 5)
     if again.outcome == "converged" and _is_parabolic(surface, again):
-        return estimate_at(space, again)
-    return estimate_at(space, _secant_peak(problem, surface, peak))
+        return _estimate_at(space, again)
+    return _estimate_at(space, _secant_peak(problem, surface, peak))._replace(is_rough=True)
 
 
-def _secant_peak(problem: Problem, surface: Differences, peak: Peak) -> Peak:
+def _secant_peak(problem: Problem, surface: Surface, peak: Peak) -> Peak:
     """The peak with its curvature over a standard error or two, which smooths kinks away."""
     point, value, root = peak.point, peak.value, peak.root
     for _ in range(4):

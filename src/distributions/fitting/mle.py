@@ -14,13 +14,13 @@ from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import ZERO_ADVICE, Family
 from distributions.fitting.likelihood import LogLikelihood
 from distributions.fitting.maximise import Params, Problem, maximise
-from distributions.fitting.observations import Intervals, Observations, outside
+from distributions.fitting.observations import Observations, outside
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.sample import Sample
 from distributions.fitting.search import is_interior, own_start, representative, searched_starts
 
-PILOT_ROWS = 4000  # a longer sample is first fitted on this many rows
-SEARCH_ROWS = 200  # and a search for starting values sees this many
+PILOT_GROUPS = 1000  # a long sample is first fitted on this many groups of neighbours
+SEARCH_GROUPS = 100  # and a search for starting values sees this many
 
 
 class MaximumLikelihood:
@@ -61,10 +61,11 @@ class MaximumLikelihood:
         start = self._first_start(problem, points)
         if start is None:
             return maximise(problem, self._searched(data, points, problem))
-        if len(data.x) > 10 * PILOT_ROWS:
+        if len(_function(problem)) > 5 * PILOT_GROUPS:
             with suppress(ConvergenceError):
-                pilot = maximise(self._problem(thinned(data, PILOT_ROWS), points), [start]).params
-                start = pilot if is_interior(pilot, problem) and problem.at(pilot) > -INF else start
+                pilot = maximise(_condensed(problem, PILOT_GROUPS), [start])
+                if is_interior(pilot.params, problem):
+                    return maximise(problem, [pilot.params], pilot)
         return maximise(problem, [start])
 
     def _first_start(self, problem: Problem, points: Sample) -> Params | None:
@@ -76,7 +77,7 @@ class MaximumLikelihood:
         return start if is_interior(start, problem) and problem.at(start) > -INF else None
 
     def _searched(self, data: Observations, points: Sample, problem: Problem) -> list[Params]:
-        small = problem._replace(function=LogLikelihood(self.family, thinned(data, SEARCH_ROWS)))
+        small = _condensed(problem, SEARCH_GROUPS)
         for trial, given in ((small, self.start), (problem, {})):
             starts = [s for s in searched_starts(trial, points, given) if problem.at(s) > -INF]
             if starts:
@@ -86,7 +87,7 @@ class MaximumLikelihood:
     def _impossible(self, data: Observations, points: Sample, problem: Problem) -> ValueError:
         """The error that names the values left out by the member that covers the most."""
         family, values = self.family, data.exact.values
-        distinct = np.unique(thinned(data, SEARCH_ROWS).exact.values)
+        distinct = data.exact.merged().condensed(SEARCH_GROUPS, True).values
 
         def covered(params: Params) -> float:
             try:
@@ -111,7 +112,7 @@ class MaximumLikelihood:
         family, domains, edges = self.family, self.family.domains(), []
         exact, censored = data.exact.values, data.censored
         for name, way in ((family.traits.low_edge, 1), (family.traits.high_edge, -1)):
-            if name not in domains:
+            if name not in domains or domains[name].whole:
                 continue
             nearest = float((way * exact).min(initial=INF))
             ends = [] if censored is None else way * (censored.right if way > 0 else censored.left)
@@ -134,6 +135,15 @@ class MaximumLikelihood:
         return _FamilyLikelihood(self, data, problem, inside)
 
 
+def _function(problem: Problem) -> LogLikelihood:
+    assert isinstance(problem.function, LogLikelihood)
+    return problem.function
+
+
+def _condensed(problem: Problem, groups: int) -> Problem:
+    return problem._replace(function=_function(problem).condensed(groups))
+
+
 class _FamilyLikelihood(Likelihood):
     """A likelihood whose profiles use the family's own estimator where they can."""
 
@@ -145,17 +155,7 @@ class _FamilyLikelihood(Likelihood):
 
     def profile(self, held: Params, start: Params, estimate: Estimate) -> tuple[float, Params]:
         family, found = self._estimator.family, None
-        if self._data.is_plain and len(held) < len(family.free) and family.name != "Binomial":
+        is_inside = not held.keys() & {family.traits.low_edge, family.traits.high_edge}
+        if self._data.is_plain and len(held) < len(family.free) and is_inside:
             found = self._estimator._own(self._data.exact, {**family.fixed, **held})
         return (found.loglik, found.params) if found else super().profile(held, start, estimate)
-
-
-def thinned(data: Observations, rows: int) -> Observations:
-    """About this many rows, evenly spread in rank so that both extremes are among them."""
-    x = data.x
-    if len(x) <= rows:
-        return data
-    order = np.argsort(np.fmax(x.left, -1e308) if isinstance(x, Intervals) else x)
-    kept = order[np.linspace(0, len(x) - 1, rows).astype(np.intp)]
-    fewer = Intervals(x.left[kept], x.right[kept]) if isinstance(x, Intervals) else x[kept]
-    return Observations(fewer, None if data.weights is None else data.weights[kept], data.truncated)

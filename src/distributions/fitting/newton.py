@@ -1,4 +1,4 @@
-"""Newton's method for a log-likelihood, with exact derivatives or with differences.
+"""Newton's method for a log-likelihood, with derivatives by differences.
 
 Everything is measured in standard errors, so the path does not depend on units, and the
 curvature that ends the search is the observed information. General-purpose optimisers give
@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from itertools import combinations
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,23 +19,10 @@ from distributions._numeric.elementary import INF
 MAX_STEPS = 250
 LONGEST_STEP = 2.5  # in a coordinate that is a log
 LONGEST_PROBE = 0.01  # the same, for differences
+CLOSE = 3e-9  # the squared length, in standard errors, of a last step
 NEGLIGIBLE = 1e-7  # a gain in log-likelihood that no one could care about
 
-# Gradient and minus the Hessian, both along the columns of the third matrix.
-Shape: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
 Outcome: TypeAlias = Literal["converged", "drifting", "stalled"]
-
-
-class Surface(Protocol):
-    """A function to climb. `shape` is asked only at a point whose value has been asked."""
-
-    size: float  # how many terms are summed, which sets the rounding noise
-    tolerance: float  # the squared distance from the peak, in standard errors, of the last step
-    logarithmic: np.ndarray
-
-    def value(self, point: np.ndarray) -> float: ...
-
-    def shape(self, point: np.ndarray, value: float) -> Shape | None: ...
 
 
 class Peak(NamedTuple):
@@ -51,31 +38,39 @@ def rounding_noise(value: float, size: float) -> float:
     return 1e-15 * (abs(value) + size)
 
 
-def climb(surface: Surface, point: np.ndarray, steps: int = MAX_STEPS) -> Peak:
-    """Damped Newton steps to a local maximum. The caller silences numpy's warnings."""
+def climb(
+    surface: Surface, point: np.ndarray, steps: int = MAX_STEPS, patient: bool = False
+) -> Peak:
+    """Damped Newton steps to a local maximum. The caller silences numpy's warnings.
+
+    Long steps that gain next to nothing end the climb as "drifting", unless it is `patient`.
+    """
     value, root = surface.value(point), np.eye(point.size)
     if not point.size:
         return Peak(point, value, "converged", root)
     for _ in range(steps):
-        shape = surface.shape(point, value) if value > -INF else None
-        if shape is None:
+        slopes = surface.slopes(point, value) if value > -INF else None
+        if slopes is None:
             return Peak(point, value, "stalled", root)
-        gradient, information, basis = shape
-        curvatures, axes = np.linalg.eigh(information)
-        noise = rounding_noise(value, surface.size)
-        concave = curvatures[0] > 0
-        # Absolute curvatures turn a saddle or a convex slope into a way up.
-        axes = axes / np.sqrt(np.maximum(abs(curvatures), 1e-3 * noise))
-        root, pull = basis @ axes, gradient @ axes
+        pull, root, least_curvature = slopes
+        noise, concave = rounding_noise(value, surface.size), least_curvature > 0
         step, distance = root @ pull, float(pull @ pull)
-        reach = max(map(abs, step[surface.logarithmic].tolist()), default=0.0)
-        if concave and distance < max(surface.tolerance, 1e-3 * noise) and reach < 1e-3:
+        reach = surface.reach(step)
+        if concave and distance < CLOSE + noise and reach < 1e-3:
             return Peak(point + step, value + 0.5 * distance, "converged", root)
-        if concave and distance < NEGLIGIBLE and reach > 0.1:
+        is_level = abs(least_curvature) < 10 * noise
+        if distance < NEGLIGIBLE and (is_level or (concave and reach > 0.1 and not patient)):
             return Peak(point, value, "drifting", root)
+        if reach > LONGEST_STEP:  # axis by axis, so that a level one does not hold the others back
+            shares = [
+                LONGEST_STEP / max(surface.reach(axis), LONGEST_STEP) for axis in (root * pull).T
+            ]
+            step = root @ (pull * shares)
+            reach = surface.reach(step)
         # Near the peak, the derivatives know better than a difference of two values does.
-        slack = NEGLIGIBLE + 10 * noise if concave and distance < 1e-6 + 10 * noise else 0.0
-        moved = _line_search(surface.value, point, value - slack, step, distance, reach)
+        is_near = concave and distance < 1e-6 + 10 * noise and reach < 0.01
+        floor = value - is_near * (NEGLIGIBLE + 10 * noise)
+        moved = _line_search(surface.value, point, floor, step, INF if is_near else distance, reach)
         if moved is None:
             return Peak(point, value, "stalled", root)
         point, value = moved
@@ -100,7 +95,7 @@ def _line_search(
         length *= 0.3
     else:
         return None
-    if length == 1 and slope > 1e-3 and found - value > 0.6 * slope:  # a parabola gains slope / 2
+    if length == 1 and found - value > 0.6 * slope:  # a parabola gains slope / 2
         while length < min(most, 1e6):
             length = min(2 * length, most)
             trial = point + length * step
@@ -111,14 +106,12 @@ def _line_search(
     return best, found
 
 
-class Differences:
-    """A surface known only by its values.
+class Surface:
+    """A function to climb, known only by its values.
 
     It probes along the axes of the last curvature seen, each a small fraction of a standard
     error long, so that a narrow ridge costs no accuracy.
     """
-
-    tolerance = 1e-10
 
     def __init__(
         self,
@@ -130,7 +123,10 @@ class Differences:
         self.value, self.size, self.logarithmic = function, size, logarithmic
         self._root = root  # about one standard error along each axis
 
-    def shape(self, point: np.ndarray, value: float) -> Shape | None:
+    def slopes(
+        self, point: np.ndarray, value: float
+    ) -> tuple[np.ndarray, np.ndarray, float] | None:
+        """The gradient along axes one standard error long, those axes, and the least curvature."""
         fall = self.fall(value)
         if self._root is None:
             lengths = np.where(self.logarithmic | (point == 0), 1.0, abs(point))
@@ -147,8 +143,10 @@ class Differences:
         if not np.isfinite(information).all():
             return None
         curvatures, axes = np.linalg.eigh(information)
-        self._root = steps.T @ axes / np.sqrt(np.maximum(abs(curvatures), 1e-6 * fall))
-        return 0.5 * (ahead - behind), information, steps.T
+        # Absolute curvatures turn a saddle or a convex slope into a way up.
+        axes /= np.sqrt(np.maximum(abs(curvatures), rounding_noise(value, self.size)))
+        self._root = steps.T @ axes
+        return 0.5 * (ahead - behind) @ axes, self._root, float(curvatures[0])
 
     def fall(self, value: float) -> float:
         """The second difference to aim at: it balances rounding against truncation."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -100,20 +101,22 @@ class Observations:
     `censored` holds the other rows and `censored_weights` their weights, or both are None.
     """
 
+    x: Any
     censored: Intervals | None = None
     censored_weights: Any = None
 
     def __init__(
         self,
-        x: np.ndarray | Intervals,
+        x: np.ndarray | Intervals | Sample,
         weights: np.ndarray | None = None,
         truncated: tuple[float, float] | None = None,
     ) -> None:
-        self.x, self.weights, self.truncated = x, weights, truncated
+        self.weights, self.truncated = weights, truncated
         if not isinstance(x, Intervals):
-            self.exact = Sample(x, weights)
-            self.n = self.exact.n
+            self.exact = exact = x if isinstance(x, Sample) else Sample(x, weights)
+            self.x, self.n = exact.values, exact.n
             return
+        self.x = x
         known = x.left == x.right
         self.exact = Sample(x.left[known], None if weights is None else weights[known])
         self.n = len(x) if weights is None else float(weights.sum())
@@ -124,7 +127,12 @@ class Observations:
 
     @classmethod
     def checked(cls, x: Any, weights: Any, truncated: Any, na_rm: bool) -> Observations:
-        """From what a user gave."""
+        """From what a user gave. The caller silences numpy's warnings."""
+        is_vector = type(x) is np.ndarray and x.ndim == 1 and x.dtype.char == "d" and x.size
+        if is_vector and weights is None and truncated is None:
+            sample = Sample.copy_of(x)
+            if math.isfinite(sample.mean()):  # so every value is; and most fits need the mean
+                return cls(sample)
         if not isinstance(x, Intervals):
             x, weights = as_weighted_sample(x, weights, na_rm=na_rm)
             x = x.copy()

@@ -66,7 +66,7 @@ class FitResult:
         details: Mapping[str, float] | None = None,
         experiment: Experiment | None = None,
     ) -> None:
-        self.law, self.n, self.method, self.fixed = law, n, method, dict(fixed or {})
+        self.law, self.n, self.method, self.fixed = law, n, method, dict(fixed) if fixed else {}
         self.name, self.notes = name or type(law).__name__, tuple(notes)
         self.details = details or {}
         self._estimate, self._likelihood, self._experiment = estimate, likelihood, experiment
@@ -113,7 +113,8 @@ class FitResult:
         """The log-likelihood at the estimate."""
         experiment = self._experiment
         if self._estimate.loglik is None and experiment:
-            return LogLikelihood(experiment.estimator.family, experiment.data).of(self.law)
+            with np.errstate(all="ignore"):
+                return LogLikelihood(experiment.estimator.family, experiment.data).of(self.law)
         return self._estimate.loglik
 
     @property
@@ -194,6 +195,7 @@ class FitResult:
         falls = {k: 2 * (self.loglik - self.profile(**{k: value})) for k, value in values.items()}
         return all(fall <= critical_value(self._estimate, k, level) for k, fall in falls.items())
 
+    @np.errstate(all="ignore")
     def refit(self, x: Any, weights: Any = None) -> FitResult:
         """The same family, method, fixed parameters and truncation, on other data.
 
@@ -278,9 +280,8 @@ def require_level(level: float) -> None:
         raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
 
 
-@np.errstate(all="ignore")
 def fitted(estimator: Estimator, data: Observations) -> FitResult:
-    """The result of one estimator on checked data."""
+    """The result of one estimator on checked data. The caller silences numpy's warnings."""
     family = estimator.family
     family.require_support(data)
     estimate = estimator(data)

@@ -23,11 +23,27 @@ class Sample:
     a vector, so the formulas that serve one sample serve them all.
     """
 
-    __slots__ = ("n", "values", "weights")
+    _sum: Real = None
+    _least: Real = None
 
     def __init__(self, values: np.ndarray, weights: np.ndarray | None = None) -> None:
         self.values, self.weights = values, weights
         self.n = len(values) if weights is None else float(weights.sum())
+
+    @classmethod
+    def copy_of(cls, values: np.ndarray) -> Sample:
+        """A sample with its own copy of a vector, summed while each block is still in the cache."""
+        sample = cls(values.copy() if values.size <= BLOCK else np.empty(values.size))
+        if values.size <= BLOCK:
+            sample._sum = _total(sample.values)
+            return sample
+        sums = []
+        for start in range(0, values.size, BLOCK):
+            block = sample.values[start : start + BLOCK]
+            block[:] = values[start : start + BLOCK]
+            sums.append(_total(block))
+        sample._sum = float(np.sum(sums))
+        return sample
 
     def sums(self, kernel: Callable[[np.ndarray, Total], Sequence[Real]]) -> Sequence[Real]:
         """What `kernel(values, total)` returns, added up over blocks that stay in the cache."""
@@ -47,36 +63,34 @@ class Sample:
         """The mean of the values, or of a function of them."""
         if function is not None:
             return self.sums(lambda x, total: (total(function(x)),))[0] / self.n
-        return self.sums(_plain_sum)[0] / self.n
+        if self._sum is None:
+            (self._sum,) = self.sums(_plain_sum)
+        return self._sum / self.n
 
     def mean_and_sd(self, centre: Real | None = None) -> tuple[Real, Real]:
         """The mean, unless it is given, and the root mean square distance from it."""
-        if centre is None and self.values.size > BLOCK and self.values.ndim == 1:
-            # One pass, about a point so near the mean that nothing cancels.
-            near = float(self.values[:: self.values.size // 256].mean())
-            shift, square = (s / self.n for s in self._sums_about(near, 1.0))
-            if 1e-280 < square < 1e280 and shift * shift < 0.5 * square:
-                return near + shift, (square - shift * shift) ** 0.5
         mean = self.mean() if centre is None else centre
-        shift, square = (s / self.n for s in self._sums_about(mean, 1.0))
-        unit = 1.0
+        unit, (shift, square) = 1.0, self._means_about(mean, 1.0)
         if type(square) is float and not 1e-280 < square < 1e280:
             unit = max(self.greatest() - mean, mean - self.least()) or 1.0
-            shift, square = (s / self.n for s in self._sums_about(mean, unit))
+            shift, square = self._means_about(mean, unit)
         if centre is None:  # the shift is the rounding error of the mean
             mean, square = mean + unit * shift, abs(square - shift * shift)
         return mean, unit * square**0.5
 
-    def _sums_about(self, centre: Real, unit: float) -> Sequence[Real]:
+    def _means_about(self, centre: Real, unit: float) -> tuple[Real, Real]:
         def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
             gaps = x - centre if unit == 1 else (x - centre) / unit
             return total(gaps), total(gaps, gaps)
 
-        return self.sums(kernel)
+        first, second = self.sums(kernel)
+        return first / self.n, second / self.n
 
     def least(self) -> Real:
-        values = self.values
-        return values.item(values.argmin()) if values.ndim == 1 else values.min(0)
+        if self._least is None:
+            values = self.values
+            self._least = values.item(values.argmin()) if values.ndim == 1 else values.min(0)
+        return self._least
 
     def greatest(self) -> Real:
         values = self.values
@@ -92,6 +106,29 @@ class Sample:
             return Sample(values, None if values.size == self.n else counts.astype(float))
         values, places = np.unique(self.values, return_inverse=True)
         return Sample(values, np.bincount(places, self.weights, values.size))
+
+    def condensed(self, groups: int, keep_values: bool) -> Sample:
+        """A few weighted values that stand in for these, which must be merged.
+
+        Each run of neighbours becomes two points with its weight, mean and variance, or its middle
+        value if no others may be made. Runs shorten to single values towards both ends.
+        """
+        size = self.values.size
+        if size <= 2 * groups:
+            return self
+        shares = 1 / (1 + np.exp(-np.log(size) * np.linspace(-1, 1, groups)))
+        firsts = np.unique([0, 1, *(shares * size).astype(np.intp), size - 1])
+        lengths = np.diff(firsts, append=size)
+        weights = np.ones(size) if self.weights is None else self.weights
+        totals = np.add.reduceat(weights, firsts)
+        if keep_values:
+            return Sample(self.values[firsts + lengths // 2], totals)
+        lows, highs = self.values[firsts], self.values[firsts + lengths - 1]
+        gaps = self.values - lows.repeat(lengths)
+        mean, square = (np.add.reduceat(weights * g, firsts) / totals for g in (gaps, gaps * gaps))
+        sd = np.sqrt(np.nan_to_num(abs(square - mean * mean)))
+        points = np.clip([lows + (mean - sd), lows + (mean + sd)], lows, highs)
+        return Sample(points.T.ravel(), (0.5 * totals).repeat(2))
 
     def rough_quantiles(self, probs: Sequence[float]) -> list[Any]:
         """Order statistics near these quantiles, for starting values."""

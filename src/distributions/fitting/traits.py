@@ -27,8 +27,8 @@ class Traits(NamedTuple):
     start: Callable[[Sample], Named] | None = None  # by default, the closed form
     rivals: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
     domains: Mapping[str, Domain] = {}  # where the search is narrower than the law
-    low_edge: str | None = None  # the parameter that is the lower end of the support
-    high_edge: str | None = None
+    low_edge: str = ""  # the parameter that is the lower end of the support
+    high_edge: str = ""
 
 
 _c, _n, _m = closed_forms, exact_newton, by_moments
@@ -65,7 +65,7 @@ _BUILT_IN = {
     ),
     "Poisson": Traits(COUNT, _c.poisson, None, _m.poisson, starts.poisson),
     "Geometric": Traits(COUNT, _c.geometric, None, _m.geometric, starts.geometric),
-    "Binomial": Traits(COUNT, _c.binomial, None, _m.binomial, starts.binomial),
+    "Binomial": Traits(COUNT, _c.binomial, None, _m.binomial, starts.binomial, high_edge="size"),
     "NegativeBinomial": Traits(
         COUNT, None, None, _m.negative_binomial, starts.negative_binomial, rivals={"prob": "mu"}
     ),

@@ -12,6 +12,7 @@ from distributions._core.domains import Domain
 from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import ConvergenceError, Estimate
 
+WINDOW = 16
 FARTHEST = 2.0**14  # times the start; beyond it, neighbouring values differ by rounding alone
 
 
@@ -38,6 +39,8 @@ def maximise_whole(
     strides = (way * 2.0**k for k in range(int(math.log2(FARTHEST))) for way in (1, -1))
     possible = (v for v in (start, *(start + s for s in strides)) if height(v) > -INF)
     best = _ascend(height, next(possible, start))
+    if sum(domain.whole for domain in domains.values()) > 1:
+        best = _ascend(height, _scan(height, best))
     if most < domain.most and best > 0.25 * most:
         raise ConvergenceError(
             f"there is no optimum: the fit keeps improving as {name} goes to inf; "
@@ -59,6 +62,20 @@ def maximise_whole(
     inside = [i for i, k in enumerate(joined.params) if k not in found.at_boundary]
     cov = cov[np.ix_(inside, inside)]
     return Estimate.from_covariance(joined.params, cov, found.loglik, found.at_boundary)
+
+
+def _scan(height: Callable[[float], float], best: float) -> float:
+    """The best of the neighbours. Whole numbers inside make a profile jagged, with many peaks."""
+    centre = best
+    for way in (1, -1):
+        misses = 0
+        for step in range(1, WINDOW):
+            value = centre + way * step
+            misses = misses + 1 if height(value) < height(best) - 2 else 0
+            best = value if height(value) > height(best) else best
+            if misses == 4:
+                break
+    return best
 
 
 def _ascend(height: Callable[[float], float], best: float) -> float:
