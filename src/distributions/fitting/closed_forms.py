@@ -29,18 +29,19 @@ from distributions.special.stirling import LOG_SQRT_2PI, log_gamma, saddle_facto
 
 
 def normal(sample: Sample, mean: Real = None, sd: Real = None) -> Estimate:
-    return _gaussian(sample, "mean", "sd", mean, sd)
+    return _gaussian(sample, "mean", "sd", mean, sd, False)
 
 
 def log_normal(sample: Sample, meanlog: Real = None, sdlog: Real = None) -> Estimate:
-    logs = sample.mapped(np.log)
-    params, se, loglik, *_ = _gaussian(logs, "meanlog", "sdlog", meanlog, sdlog)
-    mean = params["meanlog"] if meanlog is None else logs.mean()
-    return Estimate(params, se, loglik - sample.n * mean)
+    found = _gaussian(sample, "meanlog", "sdlog", meanlog, sdlog, True)
+    mean = found.params["meanlog"] if meanlog is None else sample.mean_log()
+    return Estimate(found.params, found.se, found.loglik - sample.n * mean)
 
 
-def _gaussian(sample: Sample, first: str, second: str, mean: Real, sd: Real) -> Estimate:
-    n, (centre, spread) = sample.n, sample.mean_and_sd(mean)
+def _gaussian(
+    sample: Sample, first: str, second: str, mean: Real, sd: Real, of_logs: bool
+) -> Estimate:
+    n, (centre, spread) = sample.n, sample.mean_and_sd(mean, of_logs)
     if sd is not None:
         loglik = -n * (log(sd) + LOG_SQRT_2PI + 0.5 * (spread / sd) ** 2)
         return Estimate({first: centre}, (sd / n**0.5,), loglik)
@@ -56,7 +57,7 @@ def exponential(sample: Sample) -> Estimate:
 
 
 def gamma(sample: Sample, shape: Real = None, rate: Real = None, scale: Real = None) -> Estimate:
-    n, mean, mean_log = sample.n, sample.mean(), sample.mean(np.log)
+    n, mean, mean_log = sample.n, sample.mean(), sample.mean_log()
     if rate is not None or scale is not None:
         rate = 1.0 / scale if rate is None else rate
         shape = inverse_digamma(mean_log + log(rate))

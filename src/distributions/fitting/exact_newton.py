@@ -18,9 +18,10 @@ import numpy as np
 from distributions._numeric.elementary import INF, Real, log
 from distributions.fitting import closed_forms, starts
 from distributions.fitting.estimate import Estimate
+from distributions.fitting.maximise import highest
 from distributions.fitting.newton import LONGEST_STEP
 from distributions.fitting.sample import Sample, Total
-from distributions.special.digamma import digamma_steps, trigamma
+from distributions.special.digamma import digamma_remainders, digamma_steps
 from distributions.special.stirling import LOG_SQRT_2PI, log_beta, log_rising_excess
 
 # The log-likelihood, its gradient, minus its Hessian, and the unit of each coordinate.
@@ -35,7 +36,7 @@ NEARLY_NORMAL = 300.0  # a df past which, without excess kurtosis, the t only cl
 def _solve(
     derivatives: Callable[..., Derivatives], start: Mapping[str, float], fixed: Mapping[str, float]
 ) -> Estimate | None:
-    """Newton's steps on floats: with so few parameters, array calls would cost more than the data."""
+    """Newton's steps on floats: with so few parameters, array calls would dominate."""
     params = {**start, **fixed}
     names = [name for name in start if name not in fixed]
     free = [i for i, name in enumerate(start) if name not in fixed]
@@ -128,11 +129,16 @@ def student_t(sample: Sample, **fixed: float) -> Estimate | None:
             raise _BecomesNormal
         return _t_derivatives(sample, df, loc, scale)
 
-    try:
-        found = _centred(derivatives, "loc", start, fixed, sample)
-    except _BecomesNormal:
-        return at_infinity
-    return at_infinity if found and at_infinity and at_infinity.loglik > found.loglik else found
+    def peak(start: Mapping[str, float]) -> Estimate | None:
+        try:
+            return _centred(derivatives, "loc", start, fixed, sample)
+        except _BecomesNormal:
+            return at_infinity
+
+    found = peak(start)
+    if found and at_infinity and at_infinity.loglik > found.loglik:
+        found = at_infinity
+    return highest(found, starts.student_t_rivals(sample, fixed), peak) if found else None
 
 
 def _t_as_normal(sample: Sample, fixed: Mapping[str, float]) -> Estimate | None:
@@ -200,10 +206,14 @@ def cauchy(sample: Sample, **fixed: float) -> Estimate | None:
         value, gradient, information, units = _t_derivatives(sample, 1.0, location, scale)
         return value, gradient[1:], [row[1:] for row in information[1:]], units[1:]
 
-    start = starts.cauchy(sample)
-    found = _centred(derivatives, "location", start, fixed, sample)
+    def peak(start: Mapping[str, float]) -> Estimate | None:
+        return _centred(derivatives, "location", start, fixed, sample)
+
+    found = peak(starts.cauchy(sample))
     # Two values, or two halves of ties, leave a level ridge (Copas 1975).
-    return found if found and (len(found.se) == 1 or abs(found.correlation[0][1]) < 0.999) else None
+    if found is None or (not fixed and max(found.se) > 100 * found.params["scale"]):
+        return None
+    return highest(found, starts.cauchy_rivals(sample, fixed), peak)
 
 
 def logistic(sample: Sample, **fixed: float) -> Estimate | None:
@@ -264,22 +274,32 @@ def weibull(sample: Sample, **fixed: float) -> Estimate | None:
 
 def beta(sample: Sample, **fixed: float) -> Estimate | None:
     n = sample.n
-    low, high = sample.sums(lambda x, total: (total(np.log(x)), total(np.log1p(-x))))
+    low, high = sample.mean_log(), sample.mean(lambda x: np.log1p(-x))
 
     def derivatives(shape1: float, shape2: float) -> Derivatives:
-        a, b = shape1, shape2
-        (first_a, second_a), (first_b, second_b) = digamma_steps(a, b), digamma_steps(b, a)
-        by_a, by_b = a * (low + n * first_a), b * (high + n * first_b)
-        across = -n * a * b * trigamma(a + b)
+        a, b, total = shape1, shape2, shape1 + shape2
+        (first_a, second_a), (first_b, second_b), (first, second) = map(
+            digamma_remainders, (a, b, total)
+        )
+        by_a = low + math.log1p(b / a) + first_a - first
+        by_b = high + math.log1p(a / b) + first_b - first
+        shared = n * a * b / total
+        across = -shared - n * a * b * second
         # Leaving the gradient's terms out of the curvature keeps it positive, and they end at 0.
         return (
-            (a - 1) * low + (b - 1) * high - n * log_beta(a, b),
-            (by_a, by_b),
-            ((-n * a * a * second_a, across), (across, -n * b * b * second_b)),
+            n * ((a - 1) * low + (b - 1) * high - log_beta(a, b)),
+            (n * a * by_a, n * b * by_b),
+            (
+                (shared + n * a * a * (second_a - second), across),
+                (across, shared + n * b * b * (second_b - second)),
+            ),
             (1.0, 1.0),
         )
 
-    start = starts.beta(sample)
-    if start["shape1"] + start["shape2"] > 1e5:  # the sums above would cancel
-        return None
-    return _solve(derivatives, start, fixed)
+    # With digamma(a) near log(a - 1/2), the two geometric means solve the equations.
+    spare = -math.expm1(high) - math.exp(low)
+    start = {
+        "shape1": 0.5 + 0.5 * math.exp(low) / spare,
+        "shape2": 0.5 + 0.5 * math.exp(high) / spare,
+    }
+    return _solve(derivatives, start, fixed) if spare > 1e-5 else None  # or the sums would cancel

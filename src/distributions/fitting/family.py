@@ -158,11 +158,11 @@ def _free_names(
         raise TypeError(
             "to fit a truncated law, pass that law's class and truncated=(lower, upper)"
         )
-    rivals = traits_of(law).rivals
+    synonyms = traits_of(law).synonyms
     arguments = inspect.signature(law).parameters
     open_ended = any(p.kind == p.VAR_KEYWORD for p in arguments.values())
     known = [*arguments, *law.domains] if open_ended else list(arguments)
-    names = [k for k in dict.fromkeys(known) if k in law.domains and k not in rivals]
+    names = [k for k in dict.fromkeys(known) if k in law.domains and k not in synonyms]
     for name in (*fixed, *started):
         if name not in known:
             listed = ", ".join(k for k in dict.fromkeys(known) if k in law.domains)
@@ -171,13 +171,13 @@ def _free_names(
         if name in fixed:
             raise TypeError(f"{name} is both fixed and given a starting value")
     is_standard = True
-    for rival, usual in rivals.items():
-        if rival in (*fixed, *started) or (rival in known and usual not in known):
+    for synonym, usual in synonyms.items():
+        if synonym in (*fixed, *started) or (synonym in known and usual not in known):
             if usual in (*fixed, *started):
-                raise TypeError(f"{law.__name__}: give {usual} or {rival}, not both")
-            names = [rival if name == usual else name for name in names]
-            names += [rival] * (rival not in names)
-            is_standard = rival in fixed
+                raise TypeError(f"{law.__name__}: give {usual} or {synonym}, not both")
+            names = [synonym if name == usual else name for name in names]
+            names += [synonym] * (synonym not in names)
+            is_standard = synonym in fixed
     free = tuple(name for name in names if name not in fixed)
     if not free:
         raise ValueError(f"no parameter of {law.__name__} is left to estimate")

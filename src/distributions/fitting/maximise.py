@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -18,8 +19,8 @@ from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.newton import (
     LONGEST_PROBE,
     NEGLIGIBLE,
-    Surface,
     Peak,
+    Surface,
     climb,
     rounding_noise,
 )
@@ -75,6 +76,18 @@ def maximise(problem: Problem, starts: Sequence[Params], pilot: Estimate | None 
         raise failure
     assert best is not None
     return best
+
+
+def highest(
+    found: Estimate, rivals: Sequence[Params], peak: Callable[[Params], Estimate | None]
+) -> Estimate:
+    """The estimate, or a higher peak from a rival start. A climb up a spike finds no peak."""
+    for start in rivals:
+        with suppress(ConvergenceError, ArithmeticError):
+            other = peak(start)
+            if other and other.loglik > found.loglik + NEGLIGIBLE:
+                found = other
+    return found
 
 
 @np.errstate(all="ignore")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import ZERO_ADVICE, Family
 from distributions.fitting.likelihood import LogLikelihood
-from distributions.fitting.maximise import Params, Problem, maximise
+from distributions.fitting.maximise import Params, Problem, highest, maximise
 from distributions.fitting.observations import Observations, outside
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.sample import Sample
@@ -61,6 +62,12 @@ class MaximumLikelihood:
         start = self._first_start(problem, points)
         if start is None:
             return maximise(problem, self._searched(data, points, problem))
+        family = self.family
+        rivals = family.traits.rivals(points, family.fixed) if family.traits.rivals else []
+        rivals = [{name: rival[name] for name in family.free} for rival in rivals]
+        return highest(self._climbed(problem, start), rivals, partial(self._climbed, problem))
+
+    def _climbed(self, problem: Problem, start: Params) -> Estimate:
         if len(_function(problem)) > 5 * PILOT_GROUPS:
             with suppress(ConvergenceError):
                 pilot = maximise(_condensed(problem, PILOT_GROUPS), [start])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -66,10 +67,18 @@ class FitResult:
         details: Mapping[str, float] | None = None,
         experiment: Experiment | None = None,
     ) -> None:
-        self.law, self.n, self.method, self.fixed = law, n, method, dict(fixed) if fixed else {}
+        if law is not None:
+            self.law = law
+        self.n, self.method, self.fixed = n, method, dict(fixed) if fixed else {}
         self.name, self.notes = name or type(law).__name__, tuple(notes)
         self.details = details or {}
         self._estimate, self._likelihood, self._experiment = estimate, likelihood, experiment
+
+    @cached_property
+    def law(self) -> Any:
+        """The fitted law, without any truncation."""
+        assert self._experiment is not None
+        return self._experiment.estimator.family.member(self._estimate.params)
 
     @property
     def data(self) -> Observations | None:
@@ -286,7 +295,7 @@ def fitted(estimator: Estimator, data: Observations) -> FitResult:
     family.require_support(data)
     estimate = estimator(data)
     return FitResult(
-        family.member(estimate.params),
+        None,
         estimate,
         n=data.n,
         method=estimator.method,

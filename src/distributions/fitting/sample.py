@@ -25,6 +25,7 @@ class Sample:
 
     _sum: Real = None
     _least: Real = None
+    _ordered: Real = None
 
     def __init__(self, values: np.ndarray, weights: np.ndarray | None = None) -> None:
         self.values, self.weights = values, weights
@@ -67,24 +68,43 @@ class Sample:
             (self._sum,) = self.sums(_plain_sum)
         return self._sum / self.n
 
-    def mean_and_sd(self, centre: Real | None = None) -> tuple[Real, Real]:
-        """The mean, unless it is given, and the root mean square distance from it."""
-        mean = self.mean() if centre is None else centre
-        unit, (shift, square) = 1.0, self._means_about(mean, 1.0)
-        if type(square) is float and not 1e-280 < square < 1e280:
-            unit = max(self.greatest() - mean, mean - self.least()) or 1.0
-            shift, square = self._means_about(mean, unit)
-        if centre is None:  # the shift is the rounding error of the mean
-            mean, square = mean + unit * shift, abs(square - shift * shift)
-        return mean, unit * square**0.5
+    def mean_log(self) -> Real:
+        """The mean of the logs of positive values. A product of four takes one log between them."""
+        is_long = self.n > BLOCK and self.values.ndim == 1 and self.weights is None
+        if not (is_long and self.least() > 1e-70 and self.mean() * self.n < 1e70):
+            return self.mean(np.log)
 
-    def _means_about(self, centre: Real, unit: float) -> tuple[Real, Real]:
         def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-            gaps = x - centre if unit == 1 else (x - centre) / unit
+            if x.size % 4:
+                return (total(np.log(x)),)
+            pairs = x[: x.size // 2] * x[x.size // 2 :]
+            return (total(np.log(pairs[: x.size // 4] * pairs[x.size // 4 :])),)
+
+        return self.sums(kernel)[0] / self.n
+
+    def mean_and_sd(self, centre: Real = None, of_logs: bool = False) -> tuple[Real, Real]:
+        """The mean, unless it is given, and the root mean square distance from it."""
+        if centre is not None:
+            return centre, self._spread_about(centre, of_logs)[1]
+        near = self.mean_log() if of_logs else self.mean()
+        shift, spread = self._spread_about(near, of_logs)  # the shift is the mean's rounding error
+        return near + shift, spread * abs(1.0 - (shift / (spread + 5e-324)) ** 2) ** 0.5
+
+    def _spread_about(self, centre: Real, of_logs: bool, unit: float = 1.0) -> tuple[Real, Real]:
+        """The mean and the root mean square of the distances from the centre."""
+
+        def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+            gaps = (np.log(x) if of_logs else x) - centre
+            if unit != 1:
+                gaps /= unit
             return total(gaps), total(gaps, gaps)
 
         first, second = self.sums(kernel)
-        return first / self.n, second / self.n
+        if type(second) is float and not 1e-280 < second < 1e280 and unit == 1 and not of_logs:
+            widest = max(self.greatest() - centre, centre - self.least())
+            if 0 < widest != 1:  # the squares left the range of floats
+                return self._spread_about(centre, False, widest)
+        return unit * first / self.n, unit * (second / self.n) ** 0.5
 
     def least(self) -> Real:
         if self._least is None:
@@ -134,7 +154,9 @@ class Sample:
         """Order statistics near these quantiles, for starting values."""
         values = self.values
         if self.weights is None:
-            ordered = np.sort(values[:: 1 + values.size // 20_000])
+            if self._ordered is None:
+                self._ordered = np.sort(values[:: 1 + values.size // 20_000])
+            ordered = self._ordered
             return [ordered.item(int(p * ordered.size)) for p in probs]
         order = values.argsort()
         places = self.weights[order].cumsum().searchsorted(np.multiply(probs, self.n))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from distributions.special.digamma import EULER
 
 # For the t: log((q95 - q05) / (q75 - q25)), against 1 / df.
 _TAIL_RATIOS = (0.891, 0.951, 1.057, 1.274, 1.843, 3.27)
+_TWELFTHS = [min(i / 12, 0.9999) for i in range(13)]
 _INVERSE_DFS = (0.02, 0.1, 0.25, 0.5, 1.0, 2.0)
 
 
@@ -23,6 +25,38 @@ def student_t(sample: Sample) -> Named:
     inverse = float(np.interp(math.log((most - least) / (high - low)), _TAIL_RATIOS, _INVERSE_DFS))
     quartile = 0.6745 + inverse * (0.245 + 0.08 * inverse)
     return {"df": 1 / inverse, "loc": middle, "scale": 0.5 * (high - low) / quartile}
+
+
+def student_t_rivals(sample: Sample, fixed: Mapping[str, float]) -> list[Named]:
+    """Below 1 df, or with the scale held, each cluster of values can make a peak of its own."""
+    if "scale" in fixed:
+        centres = [] if "loc" in fixed else _clusters(sample, fixed["scale"])
+        return [{"df": 1.0, "loc": centre, **fixed} for centre in centres]
+    if fixed.get("df", 0) >= 1:
+        return []
+    ends, rivals = sample.rough_quantiles(_TWELFTHS), []
+    for i in range(10):  # in one cluster, no quarter is much denser than the middle half
+        width = ends[i + 3] - ends[i]
+        if 0 < 4 * width < ends[9] - ends[3]:
+            loc = 0.5 * (ends[i + 1] + ends[i + 2])
+            rivals.append({"df": 0.5, "loc": loc, "scale": 0.7 * width, **fixed})
+    return rivals
+
+
+def cauchy_rivals(sample: Sample, fixed: Mapping[str, float]) -> list[Named]:
+    centres = _clusters(sample, fixed["scale"]) if "scale" in fixed else []
+    return [{"location": centre, **fixed} for centre in centres]
+
+
+def _clusters(sample: Sample, scale: float) -> list[float]:
+    """The values at the highest few local peaks of a Cauchy likelihood with this scale."""
+    count = 400 if sample.weights is not None else min(sample.n, 400)
+    points = np.array(sample.rough_quantiles(((np.arange(count) + 0.5) / count).tolist()))
+    centres = np.unique(points)
+    depths = np.log1p(np.square((points - centres[:, None]) / scale)).sum(1)
+    padded = np.concatenate([[np.inf], depths, [np.inf]])
+    peaks = ((depths <= padded[:-2]) & (depths <= padded[2:])).nonzero()[0]
+    return centres[peaks[depths[peaks].argsort()[:8]]].tolist()
 
 
 def cauchy(sample: Sample) -> Named:
@@ -65,7 +99,7 @@ def uniform(sample: Sample) -> Named:
 
 def fisher_f(sample: Sample) -> Named:
     """By the moments of log x: the mean is near 1/df2 - 1/df1 and the variance twice their sum."""
-    mean, sd = sample.mapped(np.log).mean_and_sd()
+    mean, sd = sample.mean_and_sd(of_logs=True)
     total = 0.5 * sd * sd / (1 + 0.35 * sd)
     gap = clip(mean / (1 + 0.2 * sd), -0.8 * total, 0.8 * total)
     return {"df1": 2 / (total - gap), "df2": 2 / (total + gap)}

@@ -25,7 +25,8 @@ class Traits(NamedTuple):
     newton: Callable[..., Estimate | None] | None = None
     by_moments: Callable[[Moments], Named] | None = None
     start: Callable[[Sample], Named] | None = None  # by default, the closed form
-    rivals: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
+    rivals: Callable[[Sample, Mapping[str, float]], list[Named]] | None = None  # for other peaks
+    synonyms: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
     domains: Mapping[str, Domain] = {}  # where the search is narrower than the law
     low_edge: str = ""  # the parameter that is the lower end of the support
     high_edge: str = ""
@@ -37,7 +38,7 @@ _BUILT_IN = {
     "Normal": Traits(REAL, _c.normal, None, _m.normal),
     "LogNormal": Traits(POSITIVE, _c.log_normal, None, _m.log_normal),
     "Exponential": Traits(NON_NEGATIVE, _c.exponential, None, _m.exponential),
-    "Gamma": Traits(POSITIVE, _c.gamma, None, _m.gamma, rivals={"scale": "rate"}),
+    "Gamma": Traits(POSITIVE, _c.gamma, None, _m.gamma, synonyms={"scale": "rate"}),
     "ChiSquared": Traits(POSITIVE, _c.chi_squared, None, _m.chi_squared),
     "Pareto": Traits(
         POSITIVE,
@@ -45,14 +46,16 @@ _BUILT_IN = {
         None,
         _m.pareto,
         starts.pareto,
-        rivals={"shape": "exponent"},
+        synonyms={"shape": "exponent"},
         low_edge="xmin",
     ),
     "Uniform": Traits(
         REAL, _c.uniform, None, _m.uniform, starts.uniform, low_edge="min", high_edge="max"
     ),
-    "StudentT": Traits(REAL, None, _n.student_t, _m.student_t, starts.student_t),
-    "Cauchy": Traits(REAL, None, _n.cauchy, None, starts.cauchy),
+    "StudentT": Traits(
+        REAL, None, _n.student_t, _m.student_t, starts.student_t, starts.student_t_rivals
+    ),
+    "Cauchy": Traits(REAL, None, _n.cauchy, None, starts.cauchy, starts.cauchy_rivals),
     "Logistic": Traits(REAL, None, _n.logistic, _m.logistic, starts.logistic),
     "Weibull": Traits(POSITIVE, None, _n.weibull, None, starts.weibull),
     "Beta": Traits(UNIT_INTERVAL, None, _n.beta, _m.beta, starts.beta),
@@ -67,7 +70,7 @@ _BUILT_IN = {
     "Geometric": Traits(COUNT, _c.geometric, None, _m.geometric, starts.geometric),
     "Binomial": Traits(COUNT, _c.binomial, None, _m.binomial, starts.binomial, high_edge="size"),
     "NegativeBinomial": Traits(
-        COUNT, None, None, _m.negative_binomial, starts.negative_binomial, rivals={"prob": "mu"}
+        COUNT, None, None, _m.negative_binomial, starts.negative_binomial, synonyms={"prob": "mu"}
     ),
     "Hypergeometric": Traits(COUNT, start=starts.hypergeometric),
     "NoncentralT": Traits(REAL, start=starts.noncentral_t),
@@ -88,6 +91,6 @@ def traits_of(law: type) -> Traits:
     for ancestor in law.__mro__:
         traits = _BUILT_IN.get(built_in_name(ancestor) or "")
         if traits:
-            hints = Traits(start=traits.start, rivals=traits.rivals, domains=traits.domains)
+            hints = Traits(start=traits.start, synonyms=traits.synonyms, domains=traits.domains)
             return traits if ancestor is law else hints
     return Traits(COUNT if issubclass(law, CountLaw) else REAL)

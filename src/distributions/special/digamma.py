@@ -5,7 +5,9 @@ carried the argument past 10. Estimators need what is left when the leading term
 so that remainder is what is summed.
 """
 
-from distributions._numeric.elementary import Real, everywhere, exp, log, log1p, where
+import math
+
+from distributions._numeric.elementary import Real, exp, largest, log, log1p, where
 from distributions._numeric.series import horner
 
 EULER = 0.5772156649015329
@@ -18,14 +20,13 @@ _BERNOULLI_OVER_INDEX = [b / (16 - 2 * k) for k, b in enumerate(_BERNOULLI)]
 def digamma_remainders(a: Real) -> tuple[Real, Real]:
     """log(a) - digamma(a) and trigamma(a) - 1 / a: about 1 / 2a and 1 / 2a^2 when a is large."""
     first = second = 0.0
-    if not everywhere(a >= _SHIFT):
-        for k in range(_SHIFT):
+    shortfall = largest(_SHIFT - a)
+    if shortfall > 0:
+        shift = math.ceil(min(shortfall, _SHIFT))
+        for k in range(shift):
             inverse = 1.0 / (a + k)
             first, second = first + inverse, second + inverse * inverse
-        small = a < _SHIFT
-        first = where(small, first - log1p(_SHIFT / a), 0.0)
-        second = where(small, second - _SHIFT / (a * (a + _SHIFT)), 0.0)
-        a = a + _SHIFT * small
+        first, second, a = first - log1p(shift / a), second - shift / a / (a + shift), a + shift
     inverse = 1.0 / a
     square = inverse * inverse
     return (
