@@ -69,3 +69,13 @@ def test_exact_answers_stay_exact():
     assert d.qt(0.5, 3) == 0 and d.pt(0, 3) == 0.5 and d.pnorm(0) == 0.5 and d.qnorm(0.5) == 0
     assert d.qt(np.linspace(0, 1, 20_001), 3)[10_000] == 0
     assert d.dgamma(0, 1, 2) == 2 and d.dbeta(0.3, 1, 1) == 1 and d.punif(0.3) == 0.3
+
+
+@pytest.mark.parametrize("shapes", [((3, 1), (5000,)), ((2,), (5000, 1)), ((2, 1, 2), (4000, 1))])
+def test_a_few_laws_over_many_values_broadcast(shapes):
+    rng = np.random.default_rng(0)
+    shape, p = rng.uniform(1, 9, shapes[0]), rng.random(shapes[1])
+    np.testing.assert_allclose(
+        d.qgamma(p, shape, scale=2), stats.gamma.ppf(p, shape, scale=2), 1e-13
+    )
+    np.testing.assert_allclose(d.ppois(9 * p, shape), stats.poisson.cdf(9 * p, shape), 1e-13)

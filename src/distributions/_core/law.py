@@ -11,9 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core import expectations
-from distributions._core.inputs import Size, as_real, as_shape, is_masked, warn
+from distributions._core.inputs import Size, as_real, as_shape, common_shape, is_masked, warn
 from distributions._core.kernels import Kernels
-from distributions._core.shortcuts import Shortcut, with_shortcut
+from distributions._core.shortcuts import (
+    LAW_BY_LAW_FROM,
+    Builder,
+    Shortcut,
+    law_by_law,
+    with_shortcut,
+)
 from distributions._core.streams import Seed, generator
 from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_floats, on_vector
 from distributions._numeric.elementary import (
@@ -261,25 +267,37 @@ class Law(Kernels):
     ) -> Real:
         """`kernel(x, *arguments)` over whatever the user gave, by the fastest route."""
         x: Real = given if type(given) is float else as_real(given, name)
-        if self._shape:
-            result = self._evaluate(kernel, x)
+        if not self._shape and type(x) is float:
+            return on_floats(kernel, x, *self._arguments(*self._values.values()))
+        build = partial(shortcut, *flags) if shortcut else None
+        if not self._shape:
+            result = self._over_array(kernel, build, x, *self._values.values())
+        elif build and self._values_per_law(x) >= max(self._shortcuts_from, LAW_BY_LAW_FROM):
+            result = law_by_law(partial(self._over_array, kernel, build), x, *self._values.values())
         else:
-            args = self._arguments(*self._values.values())
-            if type(x) is float:
-                return on_floats(kernel, x, *args)
-            if x.size <= self._floats_up_to:
-                values = [on_floats(kernel, float(value), *args) for value in x.ravel().tolist()]
-                result = np.array(values).reshape(x.shape)
-            elif shortcut and x.size >= self._shortcuts_from:
-                result = with_shortcut(partial(shortcut, *flags), kernel, x, *args)
-            elif x.size <= BLOCK and x.ndim == 1:
-                result = on_vector(kernel, x.astype(float, copy=False), *args)
-            else:
-                result = blockwise(kernel, x, *args)
+            result = self._evaluate(kernel, x)
         if given is not x and is_masked(given):
             mask = np.broadcast_to(np.ma.getmaskarray(given), result.shape)
             return np.ma.array(result, mask=mask.copy())
         return result
+
+    def _over_array(
+        self, kernel: Kernel, build: Builder | None, x: np.ndarray, *values: float
+    ) -> np.ndarray:
+        """The kernel over an array, under one parameter set."""
+        args = self._arguments(*values)
+        if x.size <= self._floats_up_to:
+            results = [on_floats(kernel, float(value), *args) for value in x.ravel().tolist()]
+            return np.array(results).reshape(x.shape)
+        if build and x.size >= self._shortcuts_from:
+            return with_shortcut(build, kernel, x, *args)
+        if x.size <= BLOCK and x.ndim == 1:
+            return on_vector(kernel, x.astype(float, copy=False), *args)
+        return blockwise(kernel, x, *args)
+
+    def _values_per_law(self, x: Real) -> float:
+        shapes = {"the first argument": np.shape(x), "the parameters' array": self._shape}
+        return math.prod(common_shape(**shapes)) / max(math.prod(self._shape), 1)
 
     def _draw_shape(self, size: Size) -> tuple[int, ...]:
         own = self._shape

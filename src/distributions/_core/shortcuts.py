@@ -1,22 +1,23 @@
 """Run a long array through a table, and whatever the table declines through the exact kernel."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_floats, on_vector
+from distributions._numeric.elementary import Real
 
 Shortcut: TypeAlias = Callable[[np.ndarray], np.ndarray]  # NaN where it has no answer
+Builder: TypeAlias = Callable[..., Shortcut | None]  # from the input and the law's arguments
 
+LAW_BY_LAW_FROM = 4000  # values for each of several laws that repay a table apiece
 CHUNK = 64 * BLOCK  # declined values are gathered over this many, to share the kernel's overhead
 SAMPLE = 1009
 
 
 @np.errstate(all="ignore")
-def with_shortcut(
-    build: Callable[..., Shortcut | None], kernel: Kernel, x: np.ndarray, *args: float
-) -> np.ndarray:
+def with_shortcut(build: Builder, kernel: Kernel, x: np.ndarray, *args: float) -> np.ndarray:
     """`kernel(x, *args)`, through `build(x, *args)` if that gives a shortcut."""
     if x.size <= BLOCK:  # in one piece
         flat = x.ravel().astype(float, copy=False)
@@ -43,6 +44,17 @@ def _fill_declined(result: np.ndarray, x: np.ndarray, kernel: Kernel, *args: flo
     else:
         for i in declined.tolist():
             result[i] = on_floats(kernel, float(x[i]), *args)
+
+
+def law_by_law(evaluate: Callable[..., np.ndarray], x: np.ndarray, *values: Real) -> np.ndarray:
+    """`evaluate(part of x, *floats)` for each parameter set in turn, as one broadcast array."""
+    laws = np.broadcast_arrays(*values)
+    result = np.empty(np.broadcast_shapes(x.shape, laws[0].shape))
+    x = np.broadcast_to(x, result.shape)
+    for index in np.ndindex(laws[0].shape):
+        part: Any = (..., *[i if n > 1 else slice(None) for i, n in zip(index, laws[0].shape)])
+        result[part] = evaluate(x[part], *[float(value[index]) for value in laws])
+    return result
 
 
 def sample_of(x: np.ndarray) -> np.ndarray:

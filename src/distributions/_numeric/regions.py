@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from distributions._numeric.elementary import Mask
+from distributions._numeric.elementary import Mask, Real
 from distributions._numeric.tails import Tails
 
 
@@ -28,6 +28,19 @@ def select(
     first = if_true(*[subset(arg, chosen) for arg in args])
     second = if_false(*[subset(arg, others) for arg in args])
     return _merge(first, second, chosen, others)
+
+
+def mostly(
+    condition: Mask, usual: Callable[..., Real], rare: Callable[..., Real], *args: Any
+) -> Real:
+    """`select`, quicker when the condition seldom fails and `usual` is harmless everywhere."""
+    if type(condition) is not np.ndarray or np.count_nonzero(condition) < 0.7 * condition.size:
+        return select(condition, usual, rare, *args)
+    result = usual(*args)
+    others = (~condition).nonzero()[0]
+    if others.size:
+        result[others] = rare(*[subset(arg, others) for arg in args])
+    return result
 
 
 def first_argument(value: Any, *_: Any) -> Any:

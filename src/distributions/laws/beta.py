@@ -14,6 +14,7 @@ from distributions._core.law import Law
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
 from distributions._numeric.elementary import (
+    HUGE,
     INF,
     TINY,
     Real,
@@ -23,6 +24,7 @@ from distributions._numeric.elementary import (
     exp,
     log,
     log1p,
+    log1p_exp,
     minimum,
     times,
     where,
@@ -34,6 +36,7 @@ from distributions.special.beta import (
     beta_odds_quantile,
     beta_tails,
     log_binomial_term,
+    power_law_odds,
 )
 from distributions.special.stirling import (
     log_beta,
@@ -80,7 +83,11 @@ class Beta(ContinuousLaw):
         )
 
     def _quantile(self, p: Tails, a: Real, b: Real) -> Real:
-        return self._completed(_share(beta_odds_quantile(p.log_odds, a, b)), p, a, b)
+        odds = p.log_odds
+        guess = beta_odds_guess(odds, a, b)
+        at_an_end = both(a + b < 1e200, (guess < TINY) | (guess > 1 / TINY))
+        found = select(at_an_end, _odds_at_an_end, beta_odds_quantile, odds, a, b, guess)
+        return self._completed(_share(found), p, a, b)
 
     def _search(self, p: Tails, a: Real, b: Real) -> Real:
         return select(a > 0, super()._search, lambda p, a, b: 1.0 * (p.log_odds > 0), p, a, b)
@@ -113,6 +120,11 @@ class Beta(ContinuousLaw):
 
     def _partial_mean(self, x: Real, upper: bool, a: Real, b: Real) -> Real:
         return self._mean(a, b) * self._guarded_tails(x, a + 1.0, b).get(upper, False)
+
+
+def _odds_at_an_end(log_odds: Real, a: Real, b: Real, guess: Real) -> Real:
+    """Near 0 the tail is exactly a power law, and near 1 the quantile rounds to 1."""
+    return where(guess < 1, power_law_odds(log_beta(a, b) - log1p_exp(-log_odds), a, b), HUGE)
 
 
 def _share(odds: Real) -> Real:

@@ -11,7 +11,7 @@ from distributions._numeric.elementary import (
     minimum,
     sqrt,
 )
-from distributions._numeric.regions import select
+from distributions._numeric.regions import mostly, select
 from distributions._numeric.series import Polynomial
 from distributions._numeric.tails import SmallTail, Tails
 from distributions.special import coefficients
@@ -35,7 +35,7 @@ def normal_quantile(p: Tails) -> Real:
     """The z with these tails. The body's variable is that of Giles (2011)."""
     lower = p.lower
     depth = -log(4.0 * lower * p.upper)
-    return select(depth <= 6, _body, _tail, depth, lower, p)
+    return mostly(depth <= 6, _body, _tail, depth, lower, p)
 
 
 def _body(depth: Real, lower: Real, p: Tails) -> Real:
