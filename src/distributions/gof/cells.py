@@ -8,7 +8,7 @@ import numpy as np
 
 from distributions._numeric.tails import LogOdds
 from distributions.gof.interpolation import smooth_log_odds
-from distributions.gof.models import Model, log_odds, odds_around
+from distributions.gof.models import Model, log_odds, odds_around, on_atoms
 
 
 class Rows(NamedTuple):
@@ -68,7 +68,7 @@ def quick_cells(source: Model, law: Model, rows: Rows) -> Cells:
     right, left, counts, n = rows
     if counts is not None:
         return exact_cells(law, rows)
-    lumped = np.ones(right.shape, bool) if source.discrete else source.mass(right) > 0
+    lumped = on_atoms(source, right)
     if left is not None:
         lumped |= left < right
     if not lumped.any():

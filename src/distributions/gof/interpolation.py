@@ -50,13 +50,15 @@ def _chebyshev_rule(terms: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _clenshaw(series: np.ndarray, doubled: np.ndarray) -> np.ndarray:
     """Each row's series at half that row of `doubled`, in place and in blocks that stay cached."""
-    rows = max(1, BLOCK // doubled.shape[1])
+    n = doubled.shape[1]
+    rows, kind = max(1, 2 * BLOCK // n), np.float32 if n <= 1000 else float  # 1e-6 is then ample
     for start in range(0, len(doubled), rows):
-        y, coefficients = doubled[start : start + rows], series[start : start + rows].T[..., None]
-        last, before, scratch = np.zeros((3, *y.shape))
+        block = slice(start, start + rows)
+        y, coefficients = doubled[block].astype(kind), series[block].astype(kind).T[..., None]
+        last, before, scratch = np.zeros((3, *y.shape), kind)
         for coefficient in coefficients[:0:-1]:
             np.subtract(np.multiply(y, last, scratch), before, before)
             before += coefficient
             last, before = before, last
-        y[:] = 0.5 * y * last - before + coefficients[0]
+        doubled[block] = 0.5 * y * last - before + coefficients[0]
     return doubled

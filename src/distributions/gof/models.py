@@ -58,9 +58,20 @@ def log_odds(law: Model, x: np.ndarray, *, below: bool = False) -> np.ndarray:
     return odds
 
 
+def on_atoms(law: Model, x: np.ndarray) -> np.ndarray:
+    """Whether each x may have mass of its own."""
+    if law.discrete:
+        return np.ones(x.shape, bool)
+    # A continuous law that defines no mass has an atom only where its support is one point.
+    is_plain = isinstance(law, Law) and type(law)._mass is Law._mass
+    if is_plain and np.all(np.less(*law.support())):  # type: ignore[union-attr]
+        return np.zeros(x.shape, bool)
+    return law.mass(x) > 0
+
+
 def odds_around(law: Model, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The log odds just below x and at x. They are one object if no x is an atom."""
     at = log_odds(law, x)
-    if not law.discrete and not law.mass(x).any():
+    if not on_atoms(law, x).any():
         return at, at
     return np.minimum(log_odds(law, x, below=True), at), at

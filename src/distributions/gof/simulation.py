@@ -21,7 +21,7 @@ from distributions.laws.discrete import Discrete
 # From the law drawn from, the law or laws to compare with, and the samples: one value for each.
 Measure: TypeAlias = Callable[[Model, Model, Rows], np.ndarray]
 
-BATCH_VALUES = 160_000  # enough to repay a table of quantiles, and few enough to stay in cache
+BATCH_VALUES = 80_000  # enough to spread the cost of each call, and few enough to stay in cache
 SLOW_BATCH = 25  # samples that are refitted one by one: enough for a task, and a step of the bar
 TIE = 1e-9  # statistics this close are equal, as those of count data often are
 

@@ -44,7 +44,8 @@ def smooth_test(
     is known and continuous and there are 500 values or more.
 
     >>> from distributions import Normal
-    >>> test = smooth_test(Normal(0, 1.5).rvs(500, rng=1), Normal())
+    >>> too_wide = Normal(0, 1.2).ppf(np.arange(0.5, 500) / 500)
+    >>> test = smooth_test(too_wide, Normal())
     >>> test.order, test.p_value < 1e-4
     (2, True)
     """

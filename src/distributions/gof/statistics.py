@@ -22,8 +22,14 @@ ROUNDING = 2e-14  # a cdf that differs from the ecdf by no more than this agrees
 def ks_distance(cells: Cells, alternative: str) -> np.ndarray:
     """The greatest excess of the ecdf over the cdf ("greater"), the reverse, or either."""
     (below, at), (ecdf, step) = cells.probabilities(), cells.steps()
-    excess = (ecdf - at).max(1) if alternative != "less" else 0.0
-    shortfall = (below - (ecdf - step)).max(1) if alternative != "greater" else 0.0
+    gaps = ecdf - at
+    excess = gaps.max(1) if alternative != "less" else 0.0
+    if alternative == "greater":
+        shortfall = 0.0
+    elif cells.counts is None:
+        shortfall = step - gaps.min(1)
+    else:
+        shortfall = (below - ecdf + step).max(1)
     return _beyond(np.maximum(excess, shortfall), ROUNDING)
 
 
