@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from typing import Any
+
 import numpy as np
 
 from distributions.kernels import Kernel
@@ -28,14 +31,19 @@ class Dense(Solver):
     name = "dense"
 
     def __init__(
-        self, kernel: Kernel, data: Readings, factored: tuple[np.ndarray, float] | None = None
+        self,
+        kernel: Kernel,
+        data: Readings,
+        factored: tuple[np.ndarray, float] | None = None,
+        nugget: Any = 0.0,
     ) -> None:
+        """`nugget` is further noise, as a share of the prior variance at each point."""
         super().__init__(kernel, data)
         if factored is None:
             require_dense(len(data.x) ** 2, len(data.x))
             check_covariance(kernel, data.x)
-            factored = least_jitter_cholesky(kernel, data.x, data.noise)
-        self.factor, self.jitter = factored
+            factored = least_jitter_cholesky(kernel, data.x, data.noise, nugget)
+        (self.factor, self.jitter), self.nugget = factored, nugget
         self.white = self._solve(data.y.T.copy(order="F"))
 
     def _solve(self, right: np.ndarray, *, transposed: bool = False) -> np.ndarray:
@@ -102,25 +110,27 @@ class Dense(Solver):
         require_dense(len(z) * (len(z) + len(self.data.x)), len(z))
         return less_gram(lower_covariance(self.kernel, z), self._explained(z))
 
-    def gradient(self) -> tuple[np.ndarray, np.ndarray]:
-        """The log density's slopes in the log hyperparameters, and in each point's noise.
+    def rounding(self) -> float:
+        return (prior_scale(self.kernel, self.data.x) / self.factor.diagonal() ** 2).sum()
 
-        Each is tr(W dK) / 2 with W = aa' - (K + noise)^-1 (their equation 5.9), summed tile by
-        tile. The inverse overwrites the factor, so nothing else can be asked afterwards.
+    def gradient(self, wanted: Collection[int]) -> tuple[float, np.ndarray]:
+        """Each slope is tr(W dK) / 2 with W = aa' - (K + noise)^-1 (their equation 5.9).
+
+        It is summed tile by tile, and the inverse overwrites the factor: one matrix in all.
         """
         from scipy.linalg.lapack import dpotri
 
-        x, weights = self.data.x, self.weights()[:, 0]
+        x, value, weights = self.data.x, self.log_density()[0], self.weights()[:, 0]
         inverse = dpotri(self.factor, lower=1, overwrite_c=1)[0].T
         del self.factor
         in_noise = 0.5 * (weights * weights - inverse.diagonal())
+        in_diagonal = (1 + self.jitter + self.nugget) * in_noise  # these move with the diagonal
         in_kernel = np.zeros(len(self.kernel._own_hyperparameters()))
         for rows, later in upper_tiles(len(x)):
             w = np.outer(weights[rows], weights[later])
             w -= inverse[rows, later]
             square = w[:, : len(w)]
             square[:] = np.triu(square, 1)
-            # The jitter is a share of the diagonal, and so moves with it.
-            np.fill_diagonal(square, (1 + self.jitter) * in_noise[rows])
+            np.fill_diagonal(square, in_diagonal[rows])
             in_kernel += [np.vdot(w, slope) for slope in self.kernel._slopes(x[rows], x[later])[1]]
-        return in_kernel, in_noise
+        return value, np.append(in_kernel, [(in_noise * self.data.noise).sum(), weights.sum()])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from distributions._core.limits import require_memory
@@ -63,20 +61,17 @@ def cholesky(matrix: np.ndarray, added: np.ndarray, scale: np.ndarray) -> np.nda
 
 
 def least_jitter_cholesky(
-    kernel: Kernel, points: np.ndarray, noise: np.ndarray
+    kernel: Kernel, points: np.ndarray, noise: np.ndarray, nugget: np.ndarray | float
 ) -> tuple[np.ndarray, float]:
-    """The Cholesky factor of K + diag(noise), and the least of `JITTERS` that gave one."""
+    """The Cholesky factor of K plus the noise and nugget, and the least jitter that gave one."""
     scale = prior_scale(kernel, points)
-    for jitter in _jitters_that_matter(noise, scale):
+    noise = noise + nugget * scale
+    least = (noise / scale).min()
+    for jitter in (each for each in JITTERS if each == 0 or each > least):
         factor = cholesky(lower_covariance(kernel, points), noise + jitter * scale, scale)
         if factor is not None:
             return factor, jitter
     raise not_a_covariance(kernel, points)
-
-
-def _jitters_that_matter(noise: np.ndarray, scale: np.ndarray) -> Iterator[float]:
-    least = (noise / scale).min()
-    return (jitter for jitter in JITTERS if jitter == 0 or jitter > least)
 
 
 def not_a_covariance(kernel: Kernel, points: np.ndarray) -> ValueError:

@@ -6,6 +6,7 @@ methods, each of which returns None where it does not apply, first reduce such a
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
@@ -30,7 +31,8 @@ Stream: TypeAlias = np.random.Generator
 def grid_draws(kernel: Kernel, grid: Grid, count: int, rng: Stream) -> np.ndarray:
     """Draws by the first method that applies, or else from a dense factor."""
     kernel = product_of(list(factors_of(kernel)))
-    for method in _METHODS if grid.size > FEW else (_by_axis,):
+    methods = _METHODS if grid.size > FEW else (_by_axis,)
+    for method in methods:
         if (draws := method(kernel, grid, count, rng)) is not None:
             return draws
     return mixed(prior_root(kernel, grid.offsets()), count, rng)
@@ -119,7 +121,7 @@ def _variance(kernel: Kernel, grid: Grid) -> float:
     return prior_scale(kernel, grid.origin[None])[0]
 
 
-_METHODS = (
+_METHODS: tuple[Callable[[Kernel, Grid, int, Stream], Draws], ...] = (
     _by_recursion,
     _by_thinning,
     _by_axis,

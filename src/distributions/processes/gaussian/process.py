@@ -73,9 +73,7 @@ class GaussianProcess(Process):
         >>> post.mean(at=1), post.std(at=1)
         (0.606531, 7950.60)
         """
-        points = self._points(x, "x").copy()
-        values = as_values(y, points, "x")[None].copy()
-        new = without_repeats(Readings(points, values, as_noise(noise, len(points))), self._data)
+        new = self._new_readings(x, y, noise, "x")
         if not len(new.x):
             return self
         centred, old = self._centred(new), self._solver_before(new)
@@ -115,6 +113,26 @@ class GaussianProcess(Process):
     def logpdf(self, y: ArrayLike, *, at: ArrayLike, noise: ArrayLike = 0.0) -> Real:
         """scipy's spelling of pdf(y, at=at, log=True)."""
         return self.pdf(y, at=at, noise=noise, log=True)
+
+    @np.errstate(all="ignore")
+    def logpdf_and_gradient(
+        self, y: ArrayLike, *, at: ArrayLike, noise: ArrayLike = 0.0
+    ) -> tuple[float, dict[str, float]]:
+        """A prior's log marginal likelihood, and its slope in the log of each hyperparameter.
+
+        The slope named "noise" is in the log of a multiplier of all the noise.
+
+        >>> from distributions.kernels import Constant
+        >>> GaussianProcess(Constant(3)).logpdf_and_gradient([4], at=[0], noise=1)
+        (-3.612086, {'variance': 1.125, 'noise': 0.375})
+        """
+        if self._data:
+            raise ValueError("the gradient is of a prior's likelihood: give the prior all the data")
+        names, data = [*self.kernel.params, "noise"], self._new_readings(at, y, noise, "at")
+        if not len(data.x):
+            return 0.0, dict.fromkeys(names, 0.0)
+        value, slopes = solver_for(self.kernel, self._centred(data)).gradient(range(len(names)))
+        return float(value), dict(zip(names, slopes.tolist()))
 
     @np.errstate(all="ignore")
     def rvs(
@@ -209,6 +227,12 @@ class GaussianProcess(Process):
         points = as_points(value, name)
         self.kernel._check(points)
         return points
+
+    def _new_readings(self, x: ArrayLike, y: ArrayLike, noise: ArrayLike, name: str) -> Readings:
+        """Checked copies, less any exact reading that is only a repeat."""
+        points = self._points(x, name).copy()
+        values = as_values(y, points, name)[None].copy()
+        return without_repeats(Readings(points, values, as_noise(noise, len(points))), self._data)
 
     def _solver_before(self, new: Readings) -> Solver | None:
         """The solver of the data so far, in the kind that suits them once `new` is added."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import ClassVar
 
 import numpy as np
@@ -31,6 +32,18 @@ class Solver:
     def log_density_of(self, more: Readings) -> np.ndarray:
         """The log density of further readings, given the data."""
         return self.extended(more).log_density() - self.log_density()
+
+    def gradient(self, wanted: Collection[int]) -> tuple[float, np.ndarray]:
+        """The log density and its slopes, after which the solver may be spent.
+
+        They are in the log of each hyperparameter, in the log of a multiplier of the noise, and
+        in a constant added to the mean. Those whose index is not `wanted` may be left as 0.
+        """
+        raise NotImplementedError
+
+    def rounding(self) -> float:
+        """Roughly the error in the log density, in units of the machine's epsilon."""
+        return len(self.data.x)
 
     def misses(self) -> np.ndarray:
         """How far the jitter lets the mean stray from each reading."""

@@ -34,13 +34,21 @@ class Filter:
     """The gains for sorted points, which do not depend on the values read there."""
 
     def __init__(
-        self, model: Model, x: np.ndarray, noise: np.ndarray, *, keep_spreads: bool = False
+        self,
+        model: Model,
+        x: np.ndarray,
+        noise: np.ndarray,
+        times_noise: complex = 1.0,
+        *,
+        keep_spreads: bool = False,
     ) -> None:
         self.model, self.x, self.lanes = model, x, Lanes(len(x))
         self.sd = np.sqrt(model.variance)
         steps = [model.step(gap) for gap in self.lanes.fold(gaps_of(x))]
         even = is_even(noise)
-        noises = (noise[:1] if even else self.lanes.fold(noise)) / model.variance + TINY
+        noises = (noise[:1] if even else self.lanes.fold(noise)) * (
+            times_noise / model.variance
+        ) + TINY
         noises = noises.tolist() * len(steps) if even else noises
         leaving = spreads_leaving(model, self.lanes, steps, noises)
         spread, spreads = entering(leaving, 1.0), []  # the first gap forgets its start

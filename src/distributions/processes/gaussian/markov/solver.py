@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -78,19 +79,17 @@ class Markov(Solver):
         parts = [forward.log_density(y[rows]) for rows in batches(len(y), len(self.x), _PANEL)]
         return np.concatenate(parts)
 
-    def slope(self, hyperparameter: int | None) -> float:
-        """The log density's slope in one log hyperparameter, or for None in the log noise.
-
-        A complex step differentiates the filter itself, exactly (Squire and Trapp 1998).
-        """
-        values: list[Any] = [each.value for each in self.kernel._own_hyperparameters()]
-        noise, nudge = self.data.noise, complex(1, COMPLEX_STEP)
-        if hyperparameter is None:
-            noise = noise * nudge
-        else:
-            values[hyperparameter] *= nudge
-        model = Model(terms_of(self.kernel._with_values(iter(values))) or ())
-        return Filter(model, self.x, noise).log_density(self.data.y)[0].imag / COMPLEX_STEP
+    def gradient(self, wanted: Collection[int]) -> tuple[float, np.ndarray]:
+        """A complex step differentiates the filter itself, exactly (Squire and Trapp 1998)."""
+        values: list[Any] = [*self.kernel.params.values(), 1.0]  # the last multiplies the noise
+        (_, y, noise), sd = self.data, np.sqrt(self.model.variance)
+        shifted = Filter(self.model, self.x, noise).log_density(y - 1j * COMPLEX_STEP * sd)[0]
+        slopes = np.append(np.zeros(len(values)), shifted.imag / sd)
+        for i in set(wanted) - {len(values)}:
+            nudged = [*values[:i], values[i] * complex(1, COMPLEX_STEP), *values[i + 1 :]]
+            model = Model(terms_of(self.kernel._with_values(iter(nudged))) or ())
+            slopes[i] = Filter(model, self.x, noise, nudged[-1]).log_density(y)[0].imag
+        return shifted.real, slopes / COMPLEX_STEP
 
     def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
         return self._smoothed(z, self._means if y is None else self._filtered(y))[0]
