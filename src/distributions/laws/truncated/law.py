@@ -17,10 +17,10 @@ from distributions._core.law import Law
 from distributions._numeric.elementary import INF, Mask, Real
 from distributions.laws.discrete import Discrete
 from distributions.laws.truncated.finite import FiniteWindow
+from distributions.laws.truncated.lattice import LatticeWindow
 from distributions.laws.truncated.windows import (
     ContinuousWindow,
     CountWindow,
-    LatticeWindow,
     Window,
 )
 

@@ -10,7 +10,7 @@ import numpy as np
 from distributions._core import excess, expectations
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.count import CountLaw
-from distributions._core.law import DiscreteLaw, Law
+from distributions._core.law import Law
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import blockwise, on_floats
 from distributions._numeric.elementary import (
@@ -39,7 +39,7 @@ from distributions._numeric.tails import OneTail, SmallTail, Tails
 
 # A difference that keeps less than this share of its terms is found another way.
 CANCELS = 1 / 16
-_STEP = 1e-11  # in a log tail: more than rounding, and less than any atom that matters
+OWN = 8  # a window's kernels take this many arguments before those of the base law
 
 
 class Window(Law):
@@ -61,7 +61,7 @@ class _Edge(NamedTuple):
 
 
 class _Frame(NamedTuple):
-    """The kernels' arguments, by name. The window is (left.x, right.x], or [low, right.x]."""
+    """The kernels' arguments, by name. The window is [low, right.x], or (left.x, right.x]."""
 
     low: Real
     left: _Edge
@@ -71,10 +71,10 @@ class _Frame(NamedTuple):
 
 
 def _frame(args: tuple[Real, ...]) -> _Frame:
-    return _Frame(args[0], _Edge(*args[1:4]), _Edge(*args[4:7]), args[7], args[8:])
+    return _Frame(args[0], _Edge(*args[1:4]), _Edge(*args[4:7]), args[7], args[OWN:])
 
 
-class _Conditioned(Window):
+class Conditioned(Window):
     """A window that divides differences of the base law's tails by its mass, all in logs."""
 
     def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
@@ -104,7 +104,7 @@ class _Conditioned(Window):
         return maximum(lower, least), minimum(upper, most)
 
     def _arguments(self, *values: Real) -> tuple[Real, ...]:
-        return *values[:8], *self._base._arguments(*values[8:])
+        return *values[:OWN], *self._base._arguments(*values[OWN:])
 
     def _log_tail(self, upper: int, x: Real, *args: Real) -> Real:
         return self._base._guarded_tails(x, *args).get(bool(upper), True)
@@ -137,13 +137,13 @@ class _Conditioned(Window):
         return expectations.like(np.where(agrees, value, rough), rough, left, right, *args)
 
     def _support(self, *args: Real) -> tuple[Real, Real]:
-        return args[0], args[4]
+        return args[0], args[4]  # as in `_frame`, at less cost
 
     def _just_below(self, x: Real, *args: Real) -> Real:
-        return self._base._just_below(x, *args[8:])
+        return self._base._just_below(x, *args[OWN:])
 
     def _log_density(self, x: Real, *args: Real) -> Real:
-        return self._base._log_density(x, *args[8:]) - args[7]
+        return self._base._log_density(x, *args[OWN:]) - args[7]
 
     def _tails(self, x: Real, *args: Real) -> Tails:
         _, left, right, log_mass, args = _frame(args)
@@ -160,16 +160,12 @@ class _Conditioned(Window):
         low, left, right, log_mass, args = frame
         below = _log_sum(left.below, p.log_lower + log_mass)
         above = _log_sum(right.above, p.log_upper + log_mass)
-        return clip(self._quantile_at(below, above, *args), low, right.x), minimum(below, above)
-
-    def _quantile_at(self, below: Real, above: Real, *args: Real) -> Real:
-        """The base law's quantile, from the smaller of these two log tails."""
 
         def quantile(upper: bool, logs: Real, *args: Real) -> Real:
             return self._base._guarded_quantile(OneTail(logs, upper, True), *args)
 
-        sides = partial(quantile, True), partial(quantile, False)
-        return select(above < below, *sides, minimum(below, above), *args)
+        sides, tail = (partial(quantile, True), partial(quantile, False)), minimum(below, above)
+        return clip(select(above < below, *sides, tail, *args), low, right.x), tail
 
     def _mean(self, *args: Real) -> Real:
         frame = _frame(args)
@@ -207,7 +203,7 @@ def _log_sum(first: Real, second: Real) -> Real:
     return maximum(first, second) + log1p_exp(-abs(first - second))
 
 
-class ContinuousWindow(_Conditioned, ContinuousLaw):
+class ContinuousWindow(Conditioned, ContinuousLaw):
     """A window on a law with a density, and perhaps some atoms."""
 
     def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
@@ -221,7 +217,7 @@ class ContinuousWindow(_Conditioned, ContinuousLaw):
     def _axis(self, *args: Real) -> Axis:
         low, high = self._support(*args)
         if everywhere(low == -INF) and isinstance(self._base, ContinuousLaw):
-            return self._base._axis(*args[8:])
+            return self._base._axis(*args[OWN:])
         return axis_for(low, high)
 
     def _mass(self, x: Real, *args: Real) -> Real:
@@ -254,7 +250,7 @@ class ContinuousWindow(_Conditioned, ContinuousLaw):
         return where(level & (near == end), end, found)
 
 
-class CountWindow(_Conditioned, CountLaw):
+class CountWindow(Conditioned, CountLaw):
     """A window on a law on the whole numbers."""
 
     _floats_up_to: ClassVar[int] = 1
@@ -263,28 +259,3 @@ class CountWindow(_Conditioned, CountLaw):
         return super()._ends(
             CountLaw._just_below(self, lower) + 1.0, self._floor(upper), least, most
         )
-
-
-class LatticeWindow(_Conditioned, DiscreteLaw):
-    """A window on any other law of atoms, such as a multiple of a count."""
-
-    def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
-        base = self._base
-
-        def atom(is_first: bool, x: Real, *args: Real) -> Real:
-            """The first atom at or above x, or the last at or below it."""
-            tails = base._guarded_tails(base._just_below(x, *args) if is_first else x, *args)
-            past = _STEP * is_first
-            below, above = tails.log_lower * (1.0 - past), tails.log_upper * (1.0 + past)
-            return where(abs(x) < INF, self._quantile_at(below, above, *args), x)
-
-        low, high = super()._ends(lower, upper, least, most)
-        first = base._evaluate(partial(atom, True), low)
-        last = base._evaluate(partial(atom, False), high)
-        return first, where(low > high, -INF, last)
-
-    def _log_by_density(self, rough: Real, *_: Real) -> Real:
-        return rough
-
-    def _quantile(self, p: Tails, *args: Real) -> Real:
-        return self._guess(p, *args)
