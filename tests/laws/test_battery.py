@@ -1,6 +1,7 @@
 """Properties of every law in the validate suites, so that a new law is tested by joining one."""
 
-import itertools
+import importlib
+import pkgutil
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from battery import EPS, EXAMPLES, FLAGS, every_example, noise, quietly, slack, 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+
+import distributions
 
 ODD = [-np.inf, np.inf, np.nan, -1e300, 1e300, 0.0, -1.0]
 
@@ -35,8 +38,9 @@ def assert_round_trip(law, x, flags):
     back, (least, most) = law.ppf(p, **flags), (-np.inf, 0) if flags["log_p"] else (0, 1)
     telling = (p > least) & (p < most) & (abs(p) > 1e-300)
     if law.discrete:
-        before, after = law.cdf_below(x, **flags), law.cdf(x + 1, **flags)
-        telling &= (p != before) & (p != after)
+        telling &= p != law.cdf_below(x, **flags)
+        if isinstance(law, distributions.CountLaw):
+            telling &= p != law.cdf(x + 1, **flags)
         assert_within(back[telling], x[telling], 0)
     else:
         assert_within(back[telling], x[telling], slack(law, x, p, flags)[telling])
@@ -50,9 +54,7 @@ def test_quantiles_invert_the_cdf(law):
 
 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
-@given(
-    st.sampled_from(EXAMPLES), st.floats(-300, -0.7), st.booleans(), st.sampled_from(FLAGS)
-)
+@given(st.sampled_from(EXAMPLES), st.floats(-300, -0.7), st.booleans(), st.sampled_from(FLAGS))
 def test_quantiles_invert_the_cdf_anywhere(law, log_tail, lower_tail, flags):
     x = law.ppf([log_tail], lower_tail=lower_tail, log_p=True)
     assert_round_trip(law, x[np.isfinite(x)], flags)
@@ -72,7 +74,9 @@ def test_the_tails_sum_to_one_and_match_their_logs(law):
 def test_the_cdf_and_the_quantiles_are_monotone(law):
     x = spread_of(law)
     x = np.unique([x, np.nextafter(x, np.inf), x + 1e-13 * abs(x), x + 1e-8 * abs(x)])
-    p = np.unique(np.outer([1e-200, 1e-20, 1e-3, 0.3, 0.5, 0.9], 1 + EPS * np.array([0, 1, 9, 1e6])))
+    p = np.unique(
+        np.outer([1e-200, 1e-20, 1e-3, 0.3, 0.5, 0.9], 1 + EPS * np.array([0, 1, 9, 1e6]))
+    )
     for flags in FLAGS:
         sign, values = 1 if flags["lower_tail"] else -1, law.cdf(x, **flags)
         highest = sign * np.maximum.accumulate(sign * values)
@@ -80,7 +84,9 @@ def test_the_cdf_and_the_quantiles_are_monotone(law):
         given = np.log(p) if flags["log_p"] else p
         quantiles = law.ppf(given, **flags)
         highest = sign * np.maximum.accumulate(sign * quantiles)
-        assert_within(quantiles, highest, 0 if law.discrete else slack(law, quantiles, given, flags))
+        assert_within(
+            quantiles, highest, 0 if law.discrete else slack(law, quantiles, given, flags)
+        )
 
 
 def routes(method, values, body, flags):
@@ -104,8 +110,15 @@ def test_floats_short_arrays_and_long_arrays_agree(law):
     for flags in FLAGS:
         alone, *others = routes(law.cdf, x, body, flags)
         assert_within(others, alone, probability_slack(law, x, alone, flags))
-        p, usual = np.array([0, 1e-250, 1e-17, 0.0123, 0.4567, 1 - 1e-9, 1, np.nan]), rng.random(6000)
-        p, usual = (np.log(p, where=p != 0, out=np.full(p.size, -np.inf)), np.log(usual)) if flags["log_p"] else (p, usual)
+        p, usual = (
+            np.array([0, 1e-250, 1e-17, 0.0123, 0.4567, 1 - 1e-9, 1, np.nan]),
+            rng.random(6000),
+        )
+        p, usual = (
+            (np.log(p, where=p != 0, out=np.full(p.size, -np.inf)), np.log(usual))
+            if flags["log_p"]
+            else (p, usual)
+        )
         alone, *others = routes(law.ppf, p, usual, flags)
         assert_within(others, alone, 0 if law.discrete else slack(law, alone, p, flags))
 
@@ -118,7 +131,9 @@ def test_a_parameter_set_for_each_element_agrees_with_one_for_all(law):
     assert_within(each.cdf(x), law.cdf(x), probability_slack(law, x, law.cdf(x), flags))
     assert_within(each.ppf(p), law.ppf(p), 0 if law.discrete else slack(law, law.ppf(p), p, flags))
     np.testing.assert_allclose(each.pdf(x), law.pdf(x), rtol=1e-10)
-    np.testing.assert_allclose(each.tail_mean(p, tail="upper"), law.tail_mean(p, tail="upper"), 1e-9)
+    np.testing.assert_allclose(
+        each.tail_mean(p, tail="upper"), law.tail_mean(p, tail="upper"), 1e-9
+    )
     for moment in ("mean", "std", "skewness", "kurtosis"):
         np.testing.assert_allclose(getattr(each, moment)(), getattr(law, moment)(), 1e-9, 1e-12)
 
@@ -153,10 +168,9 @@ def test_scipy_takes_the_law_for_one_of_its_own(law):
 
 
 def test_the_examples_cover_every_public_law():
-    import distributions
-
-    parts = [distributions, *(__import__(f"distributions.{part}", fromlist=["_"]) for part in distributions._PARTS)]
-    found = itertools.chain.from_iterable(vars(part).values() for part in parts)
-    laws = {kind for kind in found if isinstance(kind, type) and issubclass(kind, distributions.Law)}
-    bases = {distributions.Law, distributions.ContinuousLaw, distributions.ClosedFormLaw, distributions.CountLaw, distributions.DiscreteLaw}
-    assert not [kind for kind in laws - bases if not any(isinstance(law, kind) for law in EXAMPLES)]
+    parts = pkgutil.iter_modules(distributions.laws.__path__, "distributions.laws.")
+    modules = [distributions, distributions.laws, *(importlib.import_module(p.name) for p in parts)]
+    public = {getattr(module, name) for module in modules for name in getattr(module, "__all__", ())}
+    laws = {kind for kind in public if isinstance(kind, type) and issubclass(kind, distributions.Law)}
+    assert laws
+    assert not [kind for kind in laws if not any(isinstance(law, kind) for law in EXAMPLES)]

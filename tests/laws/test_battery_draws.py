@@ -25,7 +25,9 @@ def test_a_seed_fixes_the_draws_whatever_came_before(law):
 @every_example
 def test_draws_have_their_shape_and_type(law):
     dtype = law.rvs(3, rng=1).dtype
-    assert dtype == (np.int64 if isinstance(law, CountLaw) else np.float64) or "values" in law.params
+    assert (
+        dtype == (np.int64 if isinstance(law, CountLaw) else np.float64) or "values" in law.params
+    )
     assert type(law.rvs(rng=1)) is (int if dtype == np.int64 else float)
     for size, shape in ((0, (0,)), (4.0, (4,)), ((2, 3), (2, 3)), ((2, 0), (2, 0))):
         draws = law.rvs(size, rng=1)

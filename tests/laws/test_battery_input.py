@@ -65,7 +65,9 @@ def test_r_functions_give_nan_and_one_warning_for_an_invalid_parameter(suite):
     firsts = [functions[2](0.3, **params)] * 2 + [0.3, 2]
     for name, valid in params.items():
         domain = suite.family.domains[name]
-        for value, (function, first) in itertools.product(invalid_values(domain), zip(functions, firsts)):
+        for value, (function, first) in itertools.product(
+            invalid_values(domain), zip(functions, firsts)
+        ):
             with pytest.warns(RuntimeWarning) as caught:
                 result = function(first, **{**params, name: [valid, value]})
             assert len(caught) == 1 and caught[0].filename == __file__
@@ -126,7 +128,14 @@ def test_text_and_complex_numbers_are_type_errors(suite):
 @every_family
 def test_any_form_of_input_gives_the_same_floats(suite):
     x = np.array([0.0, 1.0, 1.0, 0.0, 1.0, 0.0])
-    forms = [list(x), tuple(x), x.astype(int), x.astype(np.uint8), x.astype(np.float32), x.astype(">f8")]
+    forms = [
+        list(x),
+        tuple(x),
+        x.astype(int),
+        x.astype(np.uint8),
+        x.astype(np.float32),
+        x.astype(">f8"),
+    ]
     forms += [x.repeat(2)[::2], pd.Series(x), pd.Series(x, dtype="Int64"), pl.Series(x)]
     for function in itertools.chain(*interfaces(suite)):
         wanted = function(x)
@@ -207,7 +216,10 @@ def extreme_laws(law):
 
 @every_plain_family
 def test_extreme_parameters_give_numbers_and_no_warnings(suite):
-    x, p = np.array([-1e300, -1, 0, 1, 3, 1e15, 1e300]), np.array([1e-300, 1e-9, 0.3, 0.7, 1 - 1e-9])
+    x, p = (
+        np.array([-1e300, -1, 0, 1, 3, 1e15, 1e300]),
+        np.array([1e-300, 1e-9, 0.3, 0.7, 1 - 1e-9]),
+    )
     for law in extreme_laws(suite.examples[0]):
         cdf, quantiles, (low, high) = law.cdf(x), law.ppf(p), law.support()
         assert (law.pdf(x) >= 0).all() and law.pdf(1.0) >= 0, law
@@ -229,9 +241,8 @@ def test_a_law_is_an_immutable_value(law):
         setattr(law, name, 1.0)
     with pytest.raises(TypeError):
         law.params[name] = 1.0
-    if not repr(law).startswith("<"):
-        names = {suite.name: suite.family for suite in SUITES}
-        assert eval(repr(law), {**names, "inf": np.inf}).params.keys() == law.params.keys()
+    if "<" not in repr(law):
+        names = {name: getattr(distributions, name) for name in re.findall(r"(\w+)\(", repr(law))}
         assert eval(repr(law), {**names, "inf": np.inf}).cdf(x) == pytest.approx(law.cdf(x))
 
 

@@ -42,6 +42,8 @@ class Truncated(Law):
 
     domains = {"lower": _BOUND, "upper": _BOUND}
 
+    _given: dict[str, Any] = {}  # the parameters; `_values` holds what the kernels take
+
     def __init__(self, law: Law, lower: ArrayLike = -INF, upper: ArrayLike = INF) -> None:
         if not isinstance(law, Law):
             raise TypeError(f"Truncated: law must be a law, such as Normal(), got {law!r:.60}")
@@ -93,7 +95,7 @@ class Truncated(Law):
         return cls.__bases__[0] if issubclass(cls, Window) else cls
 
     def _freeze(self) -> None:
-        for value in (*self._values.values(), self.lower, self.upper):
+        for value in (*self._values.values(), *self._given.values()):
             if type(value) is np.ndarray:
                 value.flags.writeable = False
 

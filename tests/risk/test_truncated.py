@@ -1,0 +1,152 @@
+"""Truncated laws, against mpmath and against direct sums."""
+
+import pickle
+
+import mpmath as mp
+import numpy as np
+import pytest
+
+import distributions as d
+from distributions import Normal, Poisson, Truncated, validate
+
+INF = np.inf
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [(40, INF), (-INF, -40), (0, INF), (-INF, 0), (-1, 2), (-30, INF), (8, 9), (40, 40.001),
+     (1, 1 + 1e-9), (-1e-12, 3e-12), (-INF, INF)],
+)  # fmt: skip
+@mp.workdps(150)
+def test_a_normal_on_any_interval(low, high):
+    law, a, b = Truncated(Normal(), low, high), mp.mpf(low), mp.mpf(high)
+
+    def between(left, right):
+        return mp.ncdf(-left) - mp.ncdf(-right) if left > 0 else mp.ncdf(right) - mp.ncdf(left)
+
+    mass, edge = between(a, b), [0 if mp.isinf(x) else x * mp.npdf(x) for x in (a, b)]
+    mean = (mp.npdf(a) - mp.npdf(b)) / mass
+    var = 1 + (edge[0] - edge[1]) / mass - mean**2
+    assert law.mean() == pytest.approx(float(mean), rel=1e-14, abs=1e-14 * float(var**0.5))
+    assert law.var() == pytest.approx(float(var), rel=1e-12, abs=0)
+    p = np.array([1e-100, 1e-12, 1e-3, 0.1, 0.5, 0.9])
+    for lower_tail in (True, False):
+        for level, x in zip(p, law.ppf(p, lower_tail=lower_tail).tolist()):
+            point = mp.mpf(x)
+            tail = (between(a, point) if lower_tail else between(point, b)) / mass
+            density = mp.npdf(point) / mass
+            assert law.cdf(x, lower_tail=lower_tail) == pytest.approx(float(tail), 1e-12, 0)
+            assert law.pdf(x) == pytest.approx(float(density), 1e-12, 0)
+            assert abs(tail - level) <= 1e-13 * (density * abs(x) + level)
+    q = mp.mpf(law.ppf(0.9))
+    beyond = float((mp.npdf(q) - mp.npdf(b)) / between(q, b))
+    assert law.tail_mean(0.9, tail="upper") == pytest.approx(beyond, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("mean", "low", "high", "counts"),
+    [(2, 1, INF, range(1, 60)), (2, 0.5, 3.9, range(1, 4)), (2, 500, INF, range(500, 520)),
+     (1e8, 1e8, 1e8 + 3, range(10**8, 10**8 + 4)), (1e4, -INF, 3, range(4))],
+)  # fmt: skip
+@mp.workdps(40)
+def test_a_count_law_keeps_both_bounds(mean, low, high, counts):
+    law, k = Truncated(Poisson(mean), low, high), np.array(counts)
+    weights = [mp.mpf(mean) ** n / mp.factorial(n) for n in counts]
+    probs = np.array([float(weight / sum(weights)) for weight in weights])
+    assert isinstance(law, d.CountLaw) and law.rvs(3, rng=1).dtype == np.int64
+    np.testing.assert_allclose(law.pdf(k), probs, rtol=1e-11)
+    np.testing.assert_allclose(law.cdf(k), probs.cumsum(), rtol=1e-11)
+    assert law.pdf(k[0] - 1) == 0 and law.support()[0] == k[0]
+    assert law.ppf(law.cdf(k[:3])).tolist() == k[:3].tolist()
+    assert law.mean() == pytest.approx(k @ probs, rel=1e-12)
+    steps = k - k[probs.argmax()]
+    assert law.var() == pytest.approx(steps**2 @ probs - (steps @ probs) ** 2, rel=1e-10)
+
+
+def test_a_finite_law_with_a_window_for_each_element():
+    law = Truncated(d.Discrete([1, 2, 5, 9], [0.1, 0.2, 0.3, 0.4]), [0, 2, 2.5], [[9], [5]])
+    np.testing.assert_allclose(law.mean(), [[5.6, 55 / 9, 51 / 7], [10 / 3, 3.8, 5]])
+    np.testing.assert_allclose(law.cdf(2), [[0.3, 2 / 9, 0], [0.5, 0.4, 0]])
+    assert law.support()[0].tolist() == [[1, 2, 5]] * 2 and law.rvs(rng=1).dtype == np.int64
+
+
+def test_an_atom_on_a_bound_is_kept_and_one_outside_is_dropped():
+    rain = d.Tweedie(1, 1, 1.5)
+    assert Truncated(rain, 0, 2).pdf(0) == pytest.approx(np.exp(-2) / rain.cdf(2), rel=1e-13)
+    assert Truncated(rain, 1e-300).mean() == pytest.approx(1 / -np.expm1(-2), rel=1e-13)
+    assert Truncated(rain, 1e-300).mass(0) == 0 and Truncated(rain, upper=0).pdf(0) == 1
+
+
+def test_a_lattice_is_a_scaled_count():
+    law, counts = Truncated(d.Tweedie(2, 0.3, 1), 0.4, 3), Truncated(Poisson(2 / 0.3), 2, 10)
+    assert law.support() == pytest.approx((0.6, 3)) and law.discrete
+    assert law.std() == pytest.approx(0.3 * counts.std(), rel=1e-13)
+    assert law.pdf(0.9) == pytest.approx(counts.pdf(3), rel=1e-13)
+
+
+def test_truncation_tames_a_heavy_tail_on_its_own_side_only():
+    assert Truncated(d.Pareto(1.5), 2, 100).mean() == pytest.approx(200**0.5, rel=1e-14)
+    assert Truncated(d.Cauchy(), -3, 3).var() == pytest.approx(3 / np.arctan(3) - 1, rel=1e-13)
+    assert Truncated(d.Cauchy(), [0, -INF], [INF, 0]).mean().tolist() == [INF, -INF]
+
+
+def test_nested_windows_intersect():
+    nested, plain = Truncated(Truncated(Normal(), 40), -5, 41), Truncated(Normal(), 40, 41)
+    assert nested.support() == (40, 41) and nested.cdf(40.01) == plain.cdf(40.01)
+    assert nested.law == Truncated(Normal(), 40) and nested.lower == -5
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        Truncated(d.Gamma([1, 2]), [[0], [5]], 9),
+        Truncated(Normal(), [-INF, 0, 40], [0, INF, 41]),
+        Truncated(d.Tweedie(1, 1, 1.5), 0, 2),
+        Truncated(d.Tweedie(2, 0.3, 1), 0.6),
+        Truncated(d.Gamma(0.01), upper=1e-50),
+        Truncated(Normal(5, 1e-9), upper=5),
+        Truncated(d.Geometric(1e-9), 1e10, 1.0001e10),
+        Truncated(Poisson(3), 2, 2),
+    ],
+    ids=lambda law: type(law.law).__name__,
+)
+def test_hard_windows_validate(law):
+    report = validate.check(law, draws=10_000)
+    assert report.passed, report
+
+
+class HalfNormal(Truncated):
+    def __init__(self, sd):
+        super().__init__(Normal(0, sd), lower=0)
+
+
+def test_a_subclass_works_and_pickles():
+    law = pickle.loads(pickle.dumps(HalfNormal(2)))
+    assert isinstance(law, HalfNormal) and isinstance(law, d.ContinuousLaw)
+    assert law.mean() == pytest.approx(2 * np.sqrt(2 / np.pi), rel=1e-14)
+
+
+def test_replacing_the_law_changes_the_kind():
+    assert isinstance(Truncated(Normal(), 1).replace(law=Poisson(2)), d.CountLaw)
+
+
+@pytest.mark.parametrize(
+    ("args", "error", "said"),
+    [
+        ((Normal(), 2, 1), ValueError, "lower must not exceed upper, got lower = 2.0, upper = 1.0"),
+        ((Normal(), 1, 1), ValueError, "must have mass"),
+        ((Normal(), INF), ValueError, "must have mass"),
+        ((Poisson(2), 1.2, 1.8), ValueError, "must have mass"),
+        ((Poisson(2), INF), ValueError, "must have mass"),
+        ((d.Discrete([1, 5]), 2, 4), ValueError, "must have mass"),
+        ((d.Gamma(2), -3, [1, -1]), ValueError, "upper = -1.0 at index 1"),
+        ((Truncated(Normal(), 0, 1), 2), ValueError, "must have mass"),
+        ((Normal(), np.nan), ValueError, "lower must be"),
+        ((Normal([1, 2]), [0, 1, 2]), ValueError, "do not broadcast"),
+        ((Normal(), "0"), TypeError, "lower must hold real numbers"),
+        ((Normal, 0), TypeError, "law must be a law"),
+    ],
+)
+def test_bad_windows_are_refused(args, error, said):
+    with pytest.raises(error, match=said):
+        Truncated(*args)
