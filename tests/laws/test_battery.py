@@ -170,7 +170,11 @@ def test_scipy_takes_the_law_for_one_of_its_own(law):
 def test_the_examples_cover_every_public_law():
     parts = pkgutil.iter_modules(distributions.laws.__path__, "distributions.laws.")
     modules = [distributions, distributions.laws, *(importlib.import_module(p.name) for p in parts)]
-    public = {getattr(module, name) for module in modules for name in getattr(module, "__all__", ())}
-    laws = {kind for kind in public if isinstance(kind, type) and issubclass(kind, distributions.Law)}
+    public = {
+        getattr(module, name) for module in modules for name in getattr(module, "__all__", ())
+    }
+    laws = {
+        kind for kind in public if isinstance(kind, type) and issubclass(kind, distributions.Law)
+    }
     assert laws
     assert not [kind for kind in laws if not any(isinstance(law, kind) for law in EXAMPLES)]

@@ -81,11 +81,10 @@ def moments(law):
 
 def test_the_danish_losses():
     record, losses = answer("danish_lev"), column("danish", "loss")
-    shape, _, scale = answer("danish_gamma_ml")["shape"], 0, losses.mean()
     laws = {
         "empirical": d.Discrete(losses),
         "pareto": d.Pareto(1 + 1 / np.log(losses).mean()),
-        "gamma": d.Gamma(shape, shape / scale),
+        "gamma": d.Gamma(**answer("danish_gamma_ml")["params"]),
     }
     for name, law in laws.items():
         assert law.limited_mean(record["limit"]) == pytest.approx(record[name], rel=1e-10)
@@ -95,7 +94,7 @@ def test_the_shortfall_of_the_sp500():
     record, fitted = answer("sp500_var_es"), answer("sp500_t_ml")
     returns = column("sp500", "return_pct")
     laws = {
-        "t": d.StudentT(fitted["df"], fitted["loc"], fitted["scale"]),
+        "t": d.StudentT(**fitted["params"]),
         "normal": d.Normal(returns.mean(), returns.std(ddof=1)),
     }
     for name, law in laws.items():
@@ -121,7 +120,9 @@ def test_a_tail_mean_is_the_mean_of_its_quantiles(law):
         atoms = np.unique(law.ppf(np.linspace(p, q, 20_000)))
         wanted = atoms @ np.diff(law.cdf(atoms).clip(p, q), prepend=p)
     else:
-        edges = np.clip(law.cdf(law.ppf(p)), p, q) + np.append(0, 2.0 ** np.arange(-24, 1)) * (q - law.cdf(law.ppf(p)))
+        edges = np.clip(law.cdf(law.ppf(p)), p, q) + np.append(0, 2.0 ** np.arange(-24, 1)) * (
+            q - law.cdf(law.ppf(p))
+        )
         cells = itertools.pairwise(edges.clip(p, q))
         wanted = sum(integrate.fixed_quad(law.ppf, a, b, n=12)[0] for a, b in cells)
         wanted += (edges[0] - p) * law.ppf(p)
@@ -132,7 +133,11 @@ def test_a_tail_mean_is_the_mean_of_its_quantiles(law):
 
 
 def test_an_atom_at_the_quantile_is_split():
-    for law in (d.Binomial(2, 0.5), without_closed_forms(d.Binomial(2, 0.5)), d.Discrete([0, 1, 1, 2])):
+    for law in (
+        d.Binomial(2, 0.5),
+        without_closed_forms(d.Binomial(2, 0.5)),
+        d.Discrete([0, 1, 1, 2]),
+    ):
         assert law.tail_mean([0.5, 0.75, 0.9], tail="upper") == pytest.approx([1.5, 2, 2])
         assert law.tail_mean([0.1, 0.25, 0.5], tail="lower") == pytest.approx([0, 0, 0.5])
         limits = [0.5, 1 - 5e-8, 1, 1.5]
@@ -206,7 +211,9 @@ def test_a_count_law_with_a_heavy_tail():
     assert Zeta([2, 2.01, 3]).mean() == pytest.approx(
         [np.inf, *(special.zeta([1.01, 2]) / special.zeta([2.01, 3]))], rel=1e-11
     )
-    assert Zeta(3).var() == np.inf and Zeta(3.2).var() == pytest.approx(stats.zipf(3.2).var(), 1e-11)
+    assert Zeta(3).var() == np.inf and Zeta(3.2).var() == pytest.approx(
+        stats.zipf(3.2).var(), 1e-11
+    )
 
 
 def test_a_distant_narrow_peak_is_not_missed():

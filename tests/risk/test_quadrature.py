@@ -37,7 +37,9 @@ def test_sums_of_any_length(n):
 
 
 def test_sums_that_are_far_from_their_integrals():
-    assert total(lambda k: -2 * np.log(k), 1, 1e18, whole=True) == pytest.approx(np.pi**2 / 6, 1e-14)
+    assert total(lambda k: -2 * np.log(k), 1, 1e18, whole=True) == pytest.approx(
+        np.pi**2 / 6, 1e-14
+    )
     assert total(lambda k: np.log(k % 2), 0, 10_000, whole=True) == pytest.approx(5000, rel=1e-14)
 
 
