@@ -1,6 +1,7 @@
 """From data to a fitted law, with standard errors. See docs/fitting.md."""
 
 from distributions.fitting.by_name import fitdistr
+from distributions.fitting.crp import fit_crp
 from distributions.fitting.estimate import ConvergenceError
 from distributions.fitting.front import fit
 from distributions.fitting.observations import Intervals
@@ -16,6 +17,7 @@ __all__ = [
     "check_estimator",
     "compare",
     "fit",
+    "fit_crp",
     "fit_tail",
     "fitdistr",
 ]

@@ -75,7 +75,7 @@ class DensityFamily(Family):
             raise TypeError(f"{name} is both fixed and given a starting value")
         self.law, self.name = function, getattr(function, "__name__", "density")
         self.free, self.fixed, self.traits = tuple(start), dict(fixed), Traits()
-        self._range = -INF, INF
+        self._range, self.is_tweedie = (-INF, INF), False
         self.takes_log = "log" in inspect.signature(function).parameters and "log" not in fixed
         self._domains = {k: _between(lower.get(k, -INF), upper.get(k, INF)) for k in start}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import ConvergenceError, Estimate, JTest
 from distributions.fitting.family import Family
 from distributions.fitting.maximise import Params, Problem, maximise
+from distributions.fitting.mle import MaximumLikelihood
 from distributions.fitting.observations import DataError, Observations
 from distributions.fitting.replicator import observed
 from distributions.fitting.sample import Sample
@@ -35,10 +37,9 @@ class Matching:
     def __call__(self, data: Observations) -> Estimate:
         if data.censored is not None:
             raise ValueError(f'censored or binned data need method="mle", not {self.method!r}')
-        if data.n < 2:
-            raise ValueError(
-                f"method={self.method!r} needs at least 2 observations, got {data.n:g}"
-            )
+        if data.exact.least() == data.exact.greatest() or data.n < 2:
+            found = f"constant or too short (n = {data.n:g})"
+            raise DataError(f"x is {found}, and method={self.method!r} needs its spread")
         return self._estimate(data)
 
     def _estimate(self, data: Observations) -> Estimate:
@@ -49,8 +50,11 @@ class Matching:
 
     def _hints(self, data: Observations) -> list[Params]:
         """Starting values to try before a search."""
-        own = own_start(self.family, data.exact) or {}
-        return [{**own, **self.start}]
+        own = own_start(self.family, data.exact)
+        if own is None and len(self.start) < len(self.family.free):
+            with suppress(ValueError):  # a likelihood is far cheaper to search than a quadrature
+                own = MaximumLikelihood(self.family, self.start)(data).params
+        return [{**(own or {}), **self.start}]
 
 
 class Distance:

@@ -15,10 +15,17 @@ from distributions._core.inputs import as_real
 from distributions._core.law import Law
 from distributions._numeric.elementary import INF, log
 from distributions.empirical.sample import counted
+from distributions.fitting import starts
 from distributions.fitting.observations import DataError, Observations, outside
 from distributions.fitting.space import Space
 from distributions.fitting.traits import Traits, built_in_name, traits_of
 
+INSTEAD = {
+    "Truncated": "pass the class of the law inside, with truncated=(lower, upper)",
+    "Discrete": "its maximum-likelihood estimate is ecdf(x)",
+    "CRP": "use fit_crp",
+    "GaussianProcess": "use fit_gp",
+}
 ZERO_ADVICE = "For amounts with exact zeros, fit Tweedie, or fit the positive values alone."
 
 
@@ -26,11 +33,18 @@ class Family:
     """The laws of one class that share the `fixed` parameters. `free` names the others."""
 
     def __init__(self, law: Any, fixed: Mapping[str, Any], started: Iterable[str] = ()) -> None:
-        self.law, self.name = law, getattr(law, "__name__", "")
+        if not isinstance(law, type):
+            hint = "for a density function or a law's name, use fitdistr"
+            if isinstance(law, Law):
+                hint = f"pass the class {type(law).__name__}, and any fixed parameters by name"
+            raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}; {hint}")
+        self.law: Any = law
+        self.name = law.__name__
         self.free, self.is_standard = _free_names(law, (*fixed,), (*started,))
         self.traits: Traits = traits_of(law)
+        self.is_tweedie = self.traits.start is starts.tweedie
         self.fixed = {k: self._checked(k, value) for k, value in fixed.items()} if fixed else {}
-        if self.name == "Tweedie" and self.fixed.get("power") == 0:
+        if self.is_tweedie and self.fixed.get("power") == 0:
             self.traits = Traits(domains={"mu": REAL})
         support, low_edge, high_edge = (
             self.traits.support,
@@ -78,7 +92,7 @@ class Family:
 
     def space(self, domains: Mapping[str, Domain], typical: float) -> Space:
         """Coordinates for a search, given a typical size of the data."""
-        return _TweedieSpace(domains, typical) if self.name == "Tweedie" else Space(domains)
+        return _TweedieSpace(domains, typical) if self.is_tweedie else Space(domains)
 
     def require_support(self, data: Observations) -> None:
         """Raise unless some member could have produced the data, and they can tell which."""
@@ -105,14 +119,7 @@ class Family:
             self._reject_constant(float(values[0]), values.size)
 
     def _require_range(self, data: Observations, low: float, high: float) -> None:
-        exact = data.exact
-        if (
-            data.censored is None
-            and exact.least() >= low
-            and (high == INF or exact.greatest() <= high)
-        ):
-            return
-        support = self.traits.support
+        exact, support = data.exact, self.traits.support
         first = f"({support.low:g}" if low == support.least != support.low else f"[{low:.10g}"
         last = f"{support.high:g})" if high >= support.most != support.high else f"{high:.10g}]"
         first = "(-inf" if low == -INF else first
@@ -125,9 +132,9 @@ class Family:
 
     def _reject_constant(self, value: float, count: int) -> None:
         """One free parameter may still be determined, as a Poisson's mean is."""
-        if len(self.free) > 1 or (
-            value == 0 and self.traits.support.low == 0 and not self.is_discrete()
-        ):
+        centres = (self.fixed.get(name) for name in ("mean", "loc", "location"))
+        ends = (self.traits.support.low, *self._range, *centres)
+        if len(self.free) > 1 or (value in ends and not self.is_discrete()):
             raise DataError(
                 f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
                 f"determine {' and '.join(self.free)} of {self.name}"
@@ -149,15 +156,11 @@ def _free_names(
     law: Any, fixed: tuple[str, ...], started: tuple[str, ...]
 ) -> tuple[tuple[str, ...], bool]:
     """The free parameters in order, and whether they are the ones that closed forms report."""
+    instead = INSTEAD.get(getattr(law, "__name__", "")) if law.__module__.startswith("distributions.") else None
+    if instead:
+        raise TypeError(f"fit does not take {law.__name__}: {instead}")
     if not _is_law_class(law):
-        hint = "; for a density function or a law's name, use fitdistr"
-        if isinstance(law, Law):
-            hint = f"; pass the class {type(law).__name__}, and any fixed parameters by name"
-        raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}{hint}")
-    if built_in_name(law) == "Truncated":
-        raise TypeError(
-            "to fit a truncated law, pass that law's class and truncated=(lower, upper)"
-        )
+        raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}")
     synonyms = traits_of(law).synonyms
     arguments = inspect.signature(law).parameters
     open_ended = any(p.kind == p.VAR_KEYWORD for p in arguments.values())

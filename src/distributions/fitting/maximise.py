@@ -228,10 +228,10 @@ def _no_maximum(problem: Problem, peak: Peak, first: np.ndarray) -> ConvergenceE
 
 
 def _undetermined(problem: Problem, peak: Peak) -> ConvergenceError:
-    names = ", ".join(problem.space.domains)
+    reached = ", ".join(f"{k} = {v:.4g}" for k, v in problem.space.params(peak.point).items())
     return ConvergenceError(
-        f"the search did not converge: the data do not determine all of {names}; "
-        "hold a parameter fixed, or give other starting values",
+        f"the search did not converge: it found no peak near {reached}, so the data may not "
+        "determine these parameters; hold one fixed, or give other starting values",
         peak.value,
     )
 

@@ -111,7 +111,7 @@ class MaximumLikelihood:
             return ConvergenceError(
                 f"found no {family.name} under which x is possible; give start="
             )
-        advice = ZERO_ADVICE if not values[wrong].any() and family.name != "Tweedie" else ""
+        advice = ZERO_ADVICE if not values[wrong].any() and not family.is_tweedie else ""
         return outside(values, wrong, f"the support of {family.name}", advice)
 
     def _problem(self, data: Observations, points: Sample) -> Problem:

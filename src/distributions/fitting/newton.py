@@ -121,6 +121,7 @@ class Surface:
         root: np.ndarray | None = None,
     ) -> None:
         self.value, self.size, self.logarithmic = function, size, logarithmic
+        self._walls = 0  # how often an impossible region has cut a probe short
         self._root = root  # about one standard error along each axis
 
     def slopes(
@@ -132,7 +133,7 @@ class Surface:
             lengths = np.where(self.logarithmic | (point == 0), 1.0, abs(point))
             self._root = np.diag(lengths / math.sqrt(max(self.size, 1.0)))
         probes = [self._probe(point, value, axis * math.sqrt(fall), fall) for axis in self._root.T]
-        if any(probe is None for probe in probes):
+        if self._walls > 2 or any(probe is None for probe in probes):
             return None
         steps, ahead, behind = (np.array(part) for part in zip(*probes))
         falls = (value - ahead) + (value - behind)
@@ -164,7 +165,7 @@ class Surface:
         self, point: np.ndarray, value: float, step: np.ndarray, fall: float
     ) -> tuple[np.ndarray, float, float] | None:
         """The step, rescaled until its second difference is near `fall`, and the values there."""
-        found, shrunk = None, False
+        found, shrunk, walled = None, False, False
         for _ in range(24):
             room = LONGEST_PROBE / (self.reach(step) or 1e-300)
             step = step * min(room, 1.0)
@@ -174,6 +175,7 @@ class Surface:
                 found = step, ahead, behind
                 if ratio < 30 and (ratio > 0.03 or room < 2 or shrunk):
                     break
-            shrunk = not ratio < 30
+            shrunk, walled = not ratio < 30, walled or not ratio < INF
             step = step * (max(ratio**-0.5, 0.01) if ratio > 1e-6 else 1e3)
+        self._walls += walled and ratio < 0.03
         return found

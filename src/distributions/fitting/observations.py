@@ -99,6 +99,7 @@ class Observations:
     `x` is a vector or `Intervals`, less any dropped rows, and `weights` is None or pairs up with
     it. `truncated` is None or the inclusive bounds. `exact` holds the values known exactly;
     `censored` holds the other rows and `censored_weights` their weights, or both are None.
+    `is_plain` says that nothing is censored or truncated.
     """
 
     x: Any
@@ -111,7 +112,7 @@ class Observations:
         weights: np.ndarray | None = None,
         truncated: tuple[float, float] | None = None,
     ) -> None:
-        self.weights, self.truncated = weights, truncated
+        self.weights, self.truncated, self.is_plain = weights, truncated, truncated is None
         if not isinstance(x, Intervals):
             self.exact = exact = x if isinstance(x, Sample) else Sample(x, weights)
             self.x, self.n = exact.values, exact.n
@@ -121,6 +122,7 @@ class Observations:
         self.exact = Sample(x.left[known], None if weights is None else weights[known])
         self.n = len(x) if weights is None else float(weights.sum())
         if not known.all():
+            self.is_plain = False
             self.censored = Intervals(x.left[~known], x.right[~known])
             ones = np.ones(len(self.censored))
             self.censored_weights = ones if weights is None else weights[~known]
@@ -147,11 +149,6 @@ class Observations:
             data.require_within(*bounds, f"the truncation bounds [{bounds[0]:g}, {bounds[1]:g}]")
         return data
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether every value is exact, and none was out of sight."""
-        return self.censored is None and self.truncated is None
-
     def require_within(self, low: float, high: float, place: str, advice: str = "") -> None:
         """Raise unless each value lies in [low, high], and each interval meets it."""
         exact = self.exact
@@ -168,7 +165,7 @@ class Observations:
                 raise ValueError(f"x holds {found} outside {place}, the first being {first}")
 
 
-def outside(values: np.ndarray, wrong: np.ndarray, place: str, advice: str = "") -> ValueError:
+def outside(values: np.ndarray, wrong: np.ndarray, place: str, advice: str = "", name: str = "x") -> ValueError:
     """The error that counts and names the values that a model cannot produce."""
     offenders = values[wrong]
     distinct = np.unique(offenders)
@@ -178,7 +175,7 @@ def outside(values: np.ndarray, wrong: np.ndarray, place: str, advice: str = "")
         found = counted(offenders.size, "value")
         listed = ": " + ", ".join(f"{value:.10g}" for value in distinct[:5])
         listed += ", ..." * (distinct.size > 5)
-    message = f"x holds {found} (of {values.size}) outside {place}{listed}"
+    message = f"{name} holds {found} (of {values.size}) outside {place}{listed}"
     return DataError(f"{message}. {advice}" if advice else message)
 
 

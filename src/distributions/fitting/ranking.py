@@ -105,9 +105,8 @@ def _require_same_atoms(fits: Sequence[FitResult]) -> None:
         # An atom's mass may underflow, so its place is what counts.
         if law.discrete:
             return np.ones(values.size, bool)
-        return (law.mass(values) > 0) | (
-            law._atom_at_low & (values == law.support()[0]) & (law.pdf(values, log=True) < -700)
-        )
+        underflows = (values == law.support()[0]) & (law.pdf(values, log=True) < -700)
+        return (law.mass(values) > 0) | (underflows & law._atom_at_low)
 
     first = atoms(fits[0].law)
     for other in fits[1:]:

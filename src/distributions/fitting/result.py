@@ -69,8 +69,8 @@ class FitResult:
     ) -> None:
         if law is not None:
             self.law = law
-        self.n, self.method, self.fixed = n, method, dict(fixed) if fixed else {}
-        self.name, self.notes = name or type(law).__name__, tuple(notes)
+        self.n, self.method, self.fixed = n, method, {**fixed} if fixed else {}
+        self.name, self.notes = name or type(law).__name__, notes
         self.details = details or {}
         self._estimate, self._likelihood, self._experiment = estimate, likelihood, experiment
 

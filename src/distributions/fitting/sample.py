@@ -34,11 +34,11 @@ class Sample:
     @classmethod
     def copy_of(cls, values: np.ndarray) -> Sample:
         """A sample with its own copy of a vector, summed while each block is still in the cache."""
-        sample = cls(values.copy() if values.size <= BLOCK else np.empty(values.size))
         if values.size <= BLOCK:
+            sample = cls(values.copy())
             sample._sum = _total(sample.values)
             return sample
-        sums = []
+        sample, sums = cls(np.empty(values.size)), []
         for start in range(0, values.size, BLOCK):
             block = sample.values[start : start + BLOCK]
             block[:] = values[start : start + BLOCK]
@@ -87,6 +87,10 @@ class Sample:
         if centre is not None:
             return centre, self._spread_about(centre, of_logs)[1]
         near = self.mean_log() if of_logs else self.mean()
+        if type(near) is float and not of_logs:
+            square = self.sums(_sum_of_squares)[0] / self.n
+            if max(1.02 * near * near, 1e-280) < square < 1e280:  # so under two digits cancel
+                return near, (square - near * near) ** 0.5
         shift, spread = self._spread_about(near, of_logs)  # the shift is the mean's rounding error
         return near + shift, spread * abs(1.0 - (shift / (spread + 5e-324)) ** 2) ** 0.5
 
@@ -165,6 +169,10 @@ class Sample:
 
 def _plain_sum(x: np.ndarray, total: Total) -> Sequence[Real]:
     return (total(x),)
+
+
+def _sum_of_squares(x: np.ndarray, total: Total) -> Sequence[Real]:
+    return (total(x, x),)
 
 
 def _total(a: np.ndarray, b: np.ndarray | None = None) -> float:

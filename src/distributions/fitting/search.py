@@ -45,7 +45,7 @@ def own_start(family: Family, points: Sample) -> dict[str, float] | None:
             values = estimate.params
         else:
             return None
-        if family.name == "Tweedie" and "power" in family.fixed:
+        if family.is_tweedie and "power" in family.fixed:
             values["phi"] *= values["mu"] ** (values["power"] - family.fixed["power"])
         return in_free_terms(family, values)
     except (ArithmeticError, ValueError, TypeError):  # constant data, or a subclass's own names

@@ -54,8 +54,10 @@ def _clusters(sample: Sample, scale: float) -> list[float]:
     points = np.array(sample.rough_quantiles(((np.arange(count) + 0.5) / count).tolist()))
     centres = np.unique(points)
     depths = np.log1p(np.square((points - centres[:, None]) / scale)).sum(1)
-    padded = np.concatenate([[np.inf], depths, [np.inf]])
-    peaks = ((depths <= padded[:-2]) & (depths <= padded[2:])).nonzero()[0]
+    # A value further than a scale from its neighbour may have a peak of its own.
+    is_near = np.diff(centres) < scale
+    is_peak = np.append(~is_near | (depths[:-1] <= depths[1:]), True)
+    peaks = (is_peak & np.append(True, ~is_near | (depths[1:] <= depths[:-1]))).nonzero()[0]
     return centres[peaks[depths[peaks].argsort()[:8]]].tolist()
 
 
