@@ -11,8 +11,9 @@ from distributions._core.domains import INTEGER_FUZZ, POSITIVE, REAL, Domain, Pa
 from distributions._numeric.elementary import INF
 from distributions.empirical.sample import as_sample
 from distributions.fitting.estimate import ConvergenceError
-from distributions.fitting.maximise import Params, Problem, maximise
+from distributions.fitting.maximise import maximise
 from distributions.fitting.observations import outside
+from distributions.fitting.problem import Params, Problem
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.result import FitResult
 from distributions.fitting.space import Space

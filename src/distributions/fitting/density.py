@@ -16,8 +16,9 @@ from distributions._core.inputs import as_real
 from distributions._numeric.elementary import INF, Real
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.family import Family
-from distributions.fitting.maximise import Params, maximise
+from distributions.fitting.maximise import maximise
 from distributions.fitting.observations import Observations, outside
+from distributions.fitting.problem import Params
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.sample import Sample
 from distributions.fitting.traits import Traits

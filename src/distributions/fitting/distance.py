@@ -13,9 +13,10 @@ from distributions._core.domains import Domain, ParameterError
 from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import ConvergenceError, Estimate, JTest
 from distributions.fitting.family import Family
-from distributions.fitting.maximise import Params, Problem, maximise
+from distributions.fitting.maximise import maximise
 from distributions.fitting.mle import MaximumLikelihood
 from distributions.fitting.observations import DataError, Observations
+from distributions.fitting.problem import Params, Problem
 from distributions.fitting.replicator import observed
 from distributions.fitting.sample import Sample
 from distributions.fitting.search import is_interior, own_start, searched_starts
@@ -38,7 +39,7 @@ class Matching:
         if data.censored is not None:
             raise ValueError(f'censored or binned data need method="mle", not {self.method!r}')
         if data.exact.least() == data.exact.greatest() or data.n < 2:
-            found = f"constant or too short (n = {data.n:g})"
+            found = "constant" if data.n >= 2 else f"too short (its frequencies sum to {data.n:g})"
             raise DataError(f"x is {found}, and method={self.method!r} needs its spread")
         return self._estimate(data)
 
@@ -62,7 +63,7 @@ class Distance:
 
     def __init__(self, family: Family, data: Observations, gaps: Gaps) -> None:
         self.family, self.data, self._gaps = family, data, gaps
-        self.space = family.space(family.domains(), data.exact.mean())
+        self.space = family.space(family.domains(), data.exact, bool(data.truncated))
 
     def gaps(self, params: Params) -> np.ndarray | None:
         """None where the parameters are invalid, or a summary does not exist."""

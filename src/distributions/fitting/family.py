@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -13,12 +12,14 @@ import numpy as np
 from distributions._core.domains import COUNT, INTEGER_FUZZ, REAL, Domain, ParameterError
 from distributions._core.inputs import as_real
 from distributions._core.law import Law
-from distributions._numeric.elementary import INF, log
+from distributions._numeric.elementary import INF
 from distributions.empirical.sample import counted
-from distributions.fitting import starts
+from distributions.fitting import closed_forms, starts
 from distributions.fitting.observations import DataError, Observations, outside
+from distributions.fitting.sample import Sample
+from distributions.fitting.shears import GaussianSpace, TweedieSpace
 from distributions.fitting.space import Space
-from distributions.fitting.traits import Traits, built_in_name, traits_of
+from distributions.fitting.traits import Traits, traits_of
 
 INSTEAD = {
     "Truncated": "pass the class of the law inside, with truncated=(lower, upper)",
@@ -90,9 +91,15 @@ class Family:
             name: narrower.get(name) or _searchable(self.law.domains[name]) for name in self.free
         }
 
-    def space(self, domains: Mapping[str, Domain], typical: float) -> Space:
-        """Coordinates for a search, given a typical size of the data."""
-        return _TweedieSpace(domains, typical) if self.is_tweedie else Space(domains)
+    def space(self, domains: Mapping[str, Domain], points: Sample, truncated: bool) -> Space:
+        """Coordinates for a search on data like these."""
+        if self.is_tweedie:
+            return TweedieSpace(domains, points.mean())
+        if truncated and self.traits.closed_form is closed_forms.normal:
+            return GaussianSpace(domains, "mean", "sd", points.mean())
+        if truncated and self.traits.closed_form is closed_forms.log_normal:
+            return GaussianSpace(domains, "meanlog", "sdlog", points.mean_log())
+        return Space(domains)
 
     def require_support(self, data: Observations) -> None:
         """Raise unless some member could have produced the data, and they can tell which."""
@@ -156,7 +163,11 @@ def _free_names(
     law: Any, fixed: tuple[str, ...], started: tuple[str, ...]
 ) -> tuple[tuple[str, ...], bool]:
     """The free parameters in order, and whether they are the ones that closed forms report."""
-    instead = INSTEAD.get(getattr(law, "__name__", "")) if law.__module__.startswith("distributions.") else None
+    instead = (
+        INSTEAD.get(getattr(law, "__name__", ""))
+        if law.__module__.startswith("distributions.")
+        else None
+    )
     if instead:
         raise TypeError(f"fit does not take {law.__name__}: {instead}")
     if not _is_law_class(law):
@@ -198,34 +209,3 @@ def _searchable(domain: Domain) -> Domain:
 
 def _is_law_class(law: Any) -> bool:
     return isinstance(law, type) and issubclass(law, Law)
-
-
-class _TweedieSpace(Space):
-    """phi has the data's unit to the power 2 - power. Taking that out straightens the ridge."""
-
-    def __init__(self, domains: Mapping[str, Domain], typical: float) -> None:
-        super().__init__(domains)
-        self._log_unit = log(typical) if 0 < typical < INF else 0.0
-
-    def _is_sheared(self) -> bool:
-        return "phi" in self.domains and "power" in self.domains
-
-    def point(self, params: Mapping[str, float]) -> np.ndarray:
-        if self._is_sheared():
-            unit = math.exp((2 - params["power"]) * self._log_unit)
-            params = {**params, "phi": params["phi"] / unit}
-        return super().point(params)
-
-    def params(self, point: np.ndarray) -> dict[str, float]:
-        params = super().params(point)
-        if self._is_sheared():
-            params["phi"] *= math.exp((2 - params["power"]) * self._log_unit)
-        return params
-
-    def unsheared(self, params: Mapping[str, float], steps: np.ndarray) -> np.ndarray:
-        if not self._is_sheared():
-            return steps
-        phi, power = (list(self.domains).index(name) for name in ("phi", "power"))
-        steps = steps.copy()
-        steps[phi] -= self._log_unit * self.stretches(params)[power] * steps[power]
-        return steps

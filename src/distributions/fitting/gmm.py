@@ -13,9 +13,9 @@ from distributions.fitting.by_moments import Moments
 from distributions.fitting.distance import Distance, covariance_of_means, standardiser, whitener
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import Family
-from distributions.fitting.maximise import Params
 from distributions.fitting.moments import MomentMatching
 from distributions.fitting.observations import Observations
+from distributions.fitting.problem import Params
 from distributions.fitting.replicator import observed
 from distributions.fitting.search import searched_starts
 

@@ -7,10 +7,9 @@ an end of a domain, a whole-number parameter, an edge of the support, and a kink
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import combinations
-from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,34 +23,10 @@ from distributions.fitting.newton import (
     climb,
     rounding_noise,
 )
+from distributions.fitting.problem import Params, Problem
+from distributions.fitting.simplex import simplex, unit_falls
 from distributions.fitting.space import Space, closed_ends, from_free, is_bounded, to_free
 from distributions.fitting.whole import maximise_whole
-
-Params: TypeAlias = Mapping[str, float]
-
-
-class Problem(NamedTuple):
-    """A log-likelihood, or a function on the same scale, and where its parameters may go."""
-
-    function: Callable[[Params], float]  # anything but a finite value counts as impossible
-    space: Space
-    size: float  # the number of observations
-    edges: tuple[str, ...] = ()  # parameters whose closed end is set by the data
-
-    def at(self, params: Params) -> float:
-        value = self.function(params)
-        return value if value < INF else -INF
-
-    def holding(self, **held: float) -> Problem:
-        """The problem in the other parameters."""
-        function = self.function
-        return self._replace(
-            function=lambda params: function({**params, **held}), space=self.space.without(*held)
-        )
-
-    def surface(self, root: np.ndarray | None = None) -> Surface:
-        space = self.space
-        return Surface(lambda u: self.at(space.params(u)), self.size, space.logarithmic(), root)
 
 
 @np.errstate(all="ignore")
@@ -64,7 +39,8 @@ def maximise(problem: Problem, starts: Sequence[Params], pilot: Estimate | None 
     if pilot and not pilot.at_boundary and not pilot.is_rough:
         spreads, axes = np.linalg.eigh(pilot.correlation)
         lengths = np.array(pilot.se) / problem.space.stretches(pilot.params)
-        root = lengths[:, None] * axes * np.sqrt(abs(spreads))
+        shear = problem.space.unsheared(pilot.params, np.eye(lengths.size))
+        root = np.linalg.solve(shear, lengths[:, None] * axes * np.sqrt(abs(spreads)))
     for start in starts:
         try:
             found.append(_from_start(problem, start, root))
@@ -102,7 +78,7 @@ def supremum(problem: Problem, start: Params) -> tuple[float, Params]:
     surface = problem.surface()
     peak = climb(surface, problem.space.point(start), 60)
     if peak.outcome == "stalled" and peak.value > -INF:
-        peak = _simplex(surface, peak)
+        peak = simplex(surface, peak)
     return peak.value, problem.space.params(peak.point) if peak.outcome == "converged" else start
 
 
@@ -123,7 +99,8 @@ def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None)
     if not first.size:
         return Estimate({}, (), peak.value)
     # A root comes from a peak that has been checked already.
-    is_peak = peak.outcome == "converged" and (root is not None or _is_parabolic(surface, peak))
+    is_checked = root is not None and peak.outcome == "converged"
+    peak, is_peak = (peak, True) if is_checked else _confirmed(surface, peak)
     on_boundary = _at_closed_end(problem, peak, first, is_peak)
     inside = _higher_inside(problem, on_boundary, start) if on_boundary else None
     if on_boundary and inside is None:
@@ -131,12 +108,12 @@ def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None)
     if inside or (peak.outcome == "drifting" and not _has_run_off(surface, peak, first)):
         surface = problem.surface()
         peak = climb(surface, space.point(inside) if inside else peak.point, 40, patient=True)
-        is_peak = peak.outcome == "converged" and _is_parabolic(surface, peak)
-    if is_peak:
-        return _estimate_at(space, peak)
+        peak, is_peak = _confirmed(surface, peak)
     if peak.outcome == "drifting" or _has_run_off(surface, peak, first):
         raise _no_maximum(problem, peak, first)
-    return _rough_maximum(problem, surface, _simplex(surface, peak), first)
+    if is_peak:
+        return _estimate_at(space, peak)
+    return _rough_maximum(problem, surface, simplex(surface, peak), first)
 
 
 def _estimate_at(space: Space, peak: Peak) -> Estimate:
@@ -149,21 +126,46 @@ def _estimate_at(space: Space, peak: Peak) -> Estimate:
     return Estimate.from_covariance(params, root @ root.T, peak.value, (), stretch)
 
 
-def _is_parabolic(surface: Surface, peak: Peak) -> bool:
-    """Whether longer probes see the same curvature. At a kink or on a level ridge they do not."""
-    noise = rounding_noise(peak.value, surface.size)
-    value = surface.value(peak.point)
+def _confirmed(surface: Surface, peak: Peak) -> tuple[Peak, bool]:
+    """The peak, refined if need be, and whether it is a parabola's.
+
+    On a curved ridge, finer probes come to agree with longer ones. At a kink or on a level ridge
+    they never do.
+    """
+    best, least, trial = peak, 0.05, peak
+    for fineness in (0.25, 0.06, 0.0):
+        departure = _departure(surface, trial) if trial.outcome == "converged" else INF
+        if departure < least:
+            best, least = trial, departure
+        if least < 0.005 or departure == INF or not fineness:
+            break
+        surface.fineness = fineness
+        trial = climb(surface, trial.point, 10, patient=True)
+    return best, least < 0.05
+
+
+def _departure(surface: Surface, peak: Peak) -> float:
+    """The greatest share by which longer probes see another curvature."""
+    value, worst = surface.value(peak.point), 0.0
     for axis in peak.root.T:
-        longest = 4 * LONGEST_PROBE / (surface.reach(axis) or 1e-300)
-        length = min(4 * math.sqrt(surface.fall(value)), longest)
+        longest = surface.fineness * LONGEST_PROBE / (surface.reach(axis) or 1e-300)
+        length = 4 * min(math.sqrt(surface.fall(value)), longest)
         bend = surface.bend(peak.point, value, length * axis)
-        if not (abs(bend / length**2 - 1) < 0.05 and bend > 100 * noise):
-            return False
-    return True
+        if not 100 * rounding_noise(value, surface.size) < bend < INF:
+            return INF
+        worst = max(worst, abs(bend / length**2 - 1))
+    return worst
 
 
 def _has_run_off(surface: Surface, peak: Peak, first: np.ndarray) -> bool:
-    return surface.reach(peak.point - first) > 25
+    """Whether the climb went so far that rounding, not the data, shapes what it found."""
+    distance = surface.reach(peak.point - first)
+    if distance < 3:
+        return False
+    value, nudge = surface.value(peak.point), 1e-11 * surface.logarithmic
+    jitter = max(abs(surface.bend(peak.point, value, k * nudge)) for k in (1, 2, 3))
+    is_noisy = NEGLIGIBLE + 100 * rounding_noise(value, surface.size) < jitter < INF
+    return is_noisy or (distance > 25 and peak.outcome != "converged")
 
 
 def _at_closed_end(
@@ -214,7 +216,7 @@ def _no_maximum(problem: Problem, peak: Peak, first: np.ndarray) -> ConvergenceE
     domains, moved = problem.space.domains, peak.point - first
     surface = problem.surface()
     far = np.where(
-        surface.logarithmic, 1.0, 20 * abs(_unit_falls(surface, first, surface.value(first)))
+        surface.logarithmic, 1.0, 20 * abs(unit_falls(surface, first, surface.value(first)))
     )
     limits = [
         f"{name} goes to {from_free(math.copysign(INF, way), domains[name]):g}"
@@ -236,47 +238,10 @@ def _undetermined(problem: Problem, peak: Peak) -> ConvergenceError:
     )
 
 
-def _simplex(surface: Surface, peak: Peak) -> Peak:
-    """Nelder and Mead's search, restarted until it gains nothing. It needs no derivatives."""
-    from scipy.optimize import minimize
-
-    point, value = peak.point, surface.value(peak.point)
-    for _ in range(6):
-        lengths = _unit_falls(surface, point, value)
-        corners = np.vstack([np.zeros(point.size), np.eye(point.size)])
-        options = {"initial_simplex": corners, "xatol": 1e-10, "fatol": INF}
-        found = minimize(
-            lambda z, point=point, lengths=lengths: -surface.value(point + z * lengths),
-            corners[0],
-            method="Nelder-Mead",
-            options={**options, "maxfev": 400 * point.size},
-        )
-        point, value, gain = point + found.x * lengths, -found.fun, -found.fun - value
-        if gain < 1e-9 + 10 * rounding_noise(value, surface.size):
-            return Peak(point, value, "converged", np.diag(lengths))
-    return Peak(point, value, "drifting", np.diag(lengths))
-
-
-def _unit_falls(surface: Surface, point: np.ndarray, value: float) -> np.ndarray:
-    """For each coordinate, a signed step over which the value falls by about a half."""
-    lengths = []
-    for i, axis in enumerate(np.eye(point.size)):
-        length = 0.1 if surface.logarithmic[i] or not point[i] else 0.1 * abs(point[i])
-        for attempt in range(40):
-            ahead, behind = (surface.value(point + way * length * axis) for way in (1, -1))
-            fall = value - max(ahead, behind)
-            if 0.25 < fall < 1 or (fall < 1 and surface.logarithmic[i] and length > 1):
-                break
-            length *= (
-                min(max(0.5 / fall, 1e-2), 10.0) ** 0.5 if fall > 0 else 3.0 / (1 + attempt / 20)
-            )
-        lengths.append(length if ahead >= behind else -length)
-    return np.array(lengths)
-
-
 def _rough_maximum(problem: Problem, surface: Surface, peak: Peak, first: np.ndarray) -> Estimate:
     """The estimate at a maximum that is no parabola: an edge of the support, or a kink."""
-    if peak.outcome != "converged" or _has_run_off(surface, peak, first):
+    is_far = surface.reach(peak.point - first) > 25
+    if peak.outcome != "converged" or is_far or _has_run_off(surface, peak, first):
         raise _no_maximum(problem, peak, first)
     space, params = problem.space, problem.space.params(peak.point)
     blocked = [
@@ -290,12 +255,13 @@ def _rough_maximum(problem: Problem, surface: Surface, peak: Peak, first: np.nda
                 f"there is no optimum: the likelihood is unbounded as {name} nears "
                 f"{params[name]:g}; hold it fixed"
             )
-    # Of several that are blocked, the most sharply determined one is the edge itself.
+    # If several are blocked, a location is more likely than a scale or a shape to be the edge.
     for name, _ in sorted(blocked, key=lambda pair: is_bounded(space.domains[pair[0]]))[:1]:
         rest = _from_start(problem.holding(**{name: params[name]}), params)
         return rest.with_boundary(name, params[name], list(space.domains), edge=True)
-    again = climb(problem.surface(), peak.point, 5)
-    if again.outcome == "converged" and _is_parabolic(surface, again):
+    fresh = problem.surface()
+    again, is_peak = _confirmed(fresh, climb(fresh, peak.point, 5))
+    if is_peak:
         return _estimate_at(space, again)
     return _estimate_at(space, _secant_peak(problem, surface, peak))._replace(is_rough=True)
 

@@ -14,8 +14,9 @@ from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import ZERO_ADVICE, Family
 from distributions.fitting.likelihood import LogLikelihood
-from distributions.fitting.maximise import Params, Problem, highest, maximise
+from distributions.fitting.maximise import highest, maximise
 from distributions.fitting.observations import Observations, outside
+from distributions.fitting.problem import Params, Problem
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.sample import Sample
 from distributions.fitting.search import is_interior, own_start, representative, searched_starts
@@ -130,7 +131,7 @@ class MaximumLikelihood:
             else:
                 domains[name] = Domain(limit, old.high, "[)" if reached else "()")
             edges.append(name)
-        space = family.space(domains, points.mean())
+        space = family.space(domains, points, bool(data.truncated))
         return Problem(LogLikelihood(family, data), space, data.n, tuple(edges))
 
     @np.errstate(all="ignore")

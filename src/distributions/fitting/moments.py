@@ -17,8 +17,8 @@ from distributions.fitting.distance import (
     standardiser,
 )
 from distributions.fitting.estimate import ConvergenceError, Estimate
-from distributions.fitting.maximise import Params
 from distributions.fitting.observations import Observations
+from distributions.fitting.problem import Params
 from distributions.fitting.sample import Sample
 from distributions.fitting.search import in_free_terms
 

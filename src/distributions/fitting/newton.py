@@ -60,7 +60,7 @@ def climb(
             return Peak(point + step, value + 0.5 * distance, "converged", root)
         is_level = abs(least_curvature) < 10 * noise
         if distance < NEGLIGIBLE and (is_level or (concave and reach > 0.1 and not patient)):
-            return Peak(point, value, "drifting", root)
+            break
         if reach > LONGEST_STEP:  # axis by axis, so that a level one does not hold the others back
             shares = [
                 LONGEST_STEP / max(surface.reach(axis), LONGEST_STEP) for axis in (root * pull).T
@@ -74,7 +74,7 @@ def climb(
         if moved is None:
             return Peak(point, value, "stalled", root)
         point, value = moved
-    return Peak(point, value, "drifting", root)
+    return Peak(point, value, "stalled" if surface.walls else "drifting", root)
 
 
 def _line_search(
@@ -121,7 +121,8 @@ class Surface:
         root: np.ndarray | None = None,
     ) -> None:
         self.value, self.size, self.logarithmic = function, size, logarithmic
-        self._walls = 0  # how often an impossible region has cut a probe short
+        self.walls = 0  # how often an impossible region has cut a probe short
+        self.fineness = 1.0  # of the probes, as a share of their usual length
         self._root = root  # about one standard error along each axis
 
     def slopes(
@@ -133,7 +134,7 @@ class Surface:
             lengths = np.where(self.logarithmic | (point == 0), 1.0, abs(point))
             self._root = np.diag(lengths / math.sqrt(max(self.size, 1.0)))
         probes = [self._probe(point, value, axis * math.sqrt(fall), fall) for axis in self._root.T]
-        if self._walls > 2 or any(probe is None for probe in probes):
+        if self.walls > 2 or any(probe is None for probe in probes):
             return None
         steps, ahead, behind = (np.array(part) for part in zip(*probes))
         falls = (value - ahead) + (value - behind)
@@ -152,7 +153,7 @@ class Surface:
     def fall(self, value: float) -> float:
         """The second difference to aim at: it balances rounding against truncation."""
         noise = rounding_noise(value, self.size)
-        return max(3 * math.sqrt(noise), 1e5 * noise)
+        return max(3 * math.sqrt(noise) * self.fineness**2, 1e5 * noise * self.fineness)
 
     def bend(self, point: np.ndarray, value: float, step: np.ndarray) -> float:
         """Minus the second difference along a step."""
@@ -167,7 +168,7 @@ class Surface:
         """The step, rescaled until its second difference is near `fall`, and the values there."""
         found, shrunk, walled = None, False, False
         for _ in range(24):
-            room = LONGEST_PROBE / (self.reach(step) or 1e-300)
+            room = self.fineness * LONGEST_PROBE / (self.reach(step) or 1e-300)
             step = step * min(room, 1.0)
             ahead, behind = self.value(point + step), self.value(point - step)
             ratio = abs((value - ahead) + (value - behind)) / fall
@@ -177,5 +178,5 @@ class Surface:
                     break
             shrunk, walled = not ratio < 30, walled or not ratio < INF
             step = step * (max(ratio**-0.5, 0.01) if ratio > 1e-6 else 1e3)
-        self._walls += walled and ratio < 0.03
+        self.walls += walled and ratio < 0.03
         return found

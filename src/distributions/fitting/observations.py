@@ -165,7 +165,9 @@ class Observations:
                 raise ValueError(f"x holds {found} outside {place}, the first being {first}")
 
 
-def outside(values: np.ndarray, wrong: np.ndarray, place: str, advice: str = "", name: str = "x") -> ValueError:
+def outside(
+    values: np.ndarray, wrong: np.ndarray, place: str, advice: str = "", name: str = "x"
+) -> ValueError:
     """The error that counts and names the values that a model cannot produce."""
     offenders = values[wrong]
     distinct = np.unique(offenders)

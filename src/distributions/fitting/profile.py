@@ -11,7 +11,8 @@ import numpy as np
 from distributions._core.domains import Domain
 from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import Estimate
-from distributions.fitting.maximise import Params, Problem, supremum
+from distributions.fitting.maximise import supremum
+from distributions.fitting.problem import Params, Problem
 from distributions.fitting.space import Space, from_free, is_bounded, stretch, to_free
 from distributions.laws.chi_squared import ChiSquared
 

@@ -11,8 +11,8 @@ import numpy as np
 from distributions._core.domains import Domain
 from distributions._numeric.elementary import INF
 from distributions.fitting.family import Family
-from distributions.fitting.maximise import Params, Problem
 from distributions.fitting.observations import Observations
+from distributions.fitting.problem import Params, Problem
 from distributions.fitting.sample import Sample
 
 MOST_TRIALS = 1500

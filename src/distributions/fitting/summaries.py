@@ -14,8 +14,8 @@ from distributions.empirical.sample import as_sample
 from distributions.fitting.distance import Distance, Matching, standardiser
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import Family
-from distributions.fitting.maximise import Params
 from distributions.fitting.observations import DataError, Observations
+from distributions.fitting.problem import Params
 from distributions.fitting.sample import Sample
 
 Summary: TypeAlias = tuple[Callable[[np.ndarray], Any], Callable[[Any], Any]]
