@@ -21,6 +21,7 @@ from distributions._numeric.elementary import (
     expm1,
     log,
     log1m_exp,
+    log1p,
     maximum,
     minimum,
     where,
@@ -29,13 +30,16 @@ from distributions._numeric.regions import first_argument, select, subset
 from distributions._numeric.tails import LogOdds, OneTail, SmallTail, Tails
 from distributions.laws.poisson import Poisson, poisson_variates
 from distributions.laws.tweedie import circle, mixture, polynomials
-from distributions.laws.tweedie.density import Height, log_density, log_height
+from distributions.laws.tweedie.density import log_density, positive_log_density
 from distributions.laws.tweedie.saddle import Saddle, jump_rate, jump_scale, jump_shape, saddle_at
 from distributions.special.gamma import gamma_guess
 from distributions.special.variates import gamma_variates
 
-# An upper tail found by subtraction must be this large, per unit of the sum's exponent.
-_LEAST_REMAINDER = 1e-3
+# The polynomial's rounding error grows with its exponent, and again when an upper tail is found
+# by subtraction. These are the losses allowed, in epsilons: for a user's value, and for a table's.
+_DIRECT_LOSS, _TABLE_LOSS = 1000.0, 30.0
+_LEAST = 5e-324  # a positive draw that underflows must not pass for the atom
+_INVERSION_FROM = 300_000  # this many positive draws repay a table of quantiles
 
 
 def _rate(mu: Real, phi: Real, power: Real) -> Real:
@@ -43,28 +47,28 @@ def _rate(mu: Real, phi: Real, power: Real) -> Real:
     return clip(jump_rate(mu, phi, power), 1e-307, HUGE)
 
 
-def positive_tail(x: Real, mu: Real, phi: Real, power: Real, quick: bool = True) -> SmallTail:
+def positive_tail(x: Real, mu: Real, phi: Real, power: Real, loss: float) -> SmallTail:
     """P(0 < Y <= x) or P(Y > x), whichever is well short of P(Y > 0)."""
-    saddle, rate = saddle_at(x, mu, phi, power), _rate(mu, phi, power)
-    scale = jump_scale(mu, phi, power)
-    few = quick and polynomials.applies(saddle.count, power)
-    few = few & (rate + x / scale < polynomials.MOST_EXPONENT) if few is not False else few
-    return select(few, _by_polynomial, _by_any_route, saddle, x, rate, scale, power)
 
+    def wide(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real) -> SmallTail:
+        few = polynomials.applies(saddle.count, power)
+        if few is not False:
+            few = few & (rate + x / scale < min(polynomials.MOST_EXPONENT, loss - 4.0))
+            few = few & ((saddle.offset < 0) | (saddle.fall < log(loss) - 2.0))
+        return select(few, by_polynomial, _by_mixture, saddle, x, rate, scale, power)
 
-def _by_polynomial(saddle: Saddle, x: Real, rate: Real, scale: Real, power: float) -> SmallTail:
-    z, positive = x / scale, -expm1(-rate)
-    lower = polynomials.lower_tail(saddle.count, z, rate, power)
-    upper = positive - lower
-    sure = (lower > 1e-200) & (upper > _LEAST_REMAINDER * positive * (rate + z + 4.0))
-    tail = SmallTail(upper < lower, minimum(lower, upper), 0.0)
-    rest = saddle, x, rate, scale, power
-    return select(sure, first_argument, lambda _, *rest: _by_any_route(*rest), tail, *rest)
+    def by_polynomial(saddle: Saddle, x: Real, rate: Real, scale: Real, power: float) -> SmallTail:
+        z, positive = x / scale, -expm1(-rate)
+        lower = polynomials.lower_tail(saddle.count, z, rate, power)
+        upper = positive - lower
+        sure = (lower > 1e-200) & (upper * loss > positive * (rate + z + 4.0))
+        tail = SmallTail(upper < lower, minimum(lower, upper), 0.0)
+        rest = saddle, x, rate, scale, power
+        return select(sure, first_argument, lambda _, *rest: _by_mixture(*rest), tail, *rest)
 
-
-def _by_any_route(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real) -> SmallTail:
-    narrow = circle.applies(saddle.count, power)
-    return select(narrow, _by_circle, _by_mixture, saddle, x, rate, scale, power)
+    saddle = saddle_at(x, mu, phi, power)
+    args = saddle, x, _rate(mu, phi, power), jump_scale(mu, phi, power), power
+    return select(circle.applies(saddle.count, power), _by_circle, wide, *args)
 
 
 def _by_circle(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real) -> SmallTail:
@@ -90,28 +94,47 @@ def _by_mixture(saddle: Saddle, x: Real, rate: Real, scale: Real, power: Real) -
 class PositivePart(ContinuousLaw):
     """Y given Y > 0. Its log odds are smooth along log x, as searches and tables need."""
 
-    def __init__(self, quick: bool) -> None:
-        self._quick = quick  # whether upper tails may trade two digits for speed
+    def __init__(self, loss: float) -> None:
+        self._loss = loss
 
     def _support(self, *args: Real) -> tuple[Real, Real]:
         return 0.0, INF
 
     def _log_density(self, x: Real, *args: Real) -> Real:
-        return log_density(x, *args) - log1m_exp(-_rate(*args))
+        return positive_log_density(x, *args) - log1m_exp(-_rate(*args))
 
     def _tails(self, x: Real, mu: Real, phi: Real, power: Real) -> Tails:
-        is_upper, factor, exponent = positive_tail(x, mu, phi, power, self._quick)
+        is_upper, factor, exponent = positive_tail(x, mu, phi, power, self._loss)
         return SmallTail(is_upper, factor / -expm1(-_rate(mu, phi, power)), exponent)
 
     def _guess(self, p: Tails, mu: Real, phi: Real, power: Real) -> Real:
-        """The gamma with the same mean and variance."""
-        rate = _rate(mu, phi, power)
-        positive = -expm1(-rate)
-        spread = positive / rate / jump_shape(power) + maximum(positive / rate - exp(-rate), 0.0)
-        return gamma_guess(p.log_odds, 1.0 / spread) * spread * (mu / positive)
+        # Near power 1 each number of jumps has its own peak, if the rate is low enough.
+        separate = (power < 1.1) & (_rate(mu, phi, power) * (power - 1.0) < 0.15)
+        return select(separate, _guess_within_peak, _guess_by_moments, p, mu, phi, power)
 
 
-_QUICK_PART, _QUIET_PART = PositivePart(quick=True), PositivePart(quick=False)
+def _guess_by_moments(p: Tails, mu: Real, phi: Real, power: Real) -> Real:
+    """The quantile of the gamma with the positive part's mean and variance."""
+    rate = _rate(mu, phi, power)
+    positive = -expm1(-rate)
+    spread = positive / rate / jump_shape(power) + maximum(positive / rate - exp(-rate), 0.0)
+    return gamma_guess(p.log_odds, 1.0 / spread) * spread * (mu / positive)
+
+
+def _guess_within_peak(p: Tails, mu: Real, phi: Real, power: Real) -> Real:
+    """The Poisson quantile picks the number of jumps; what is left of p, the place in its gamma."""
+    rate = _rate(mu, phi, power)
+    beyond = OneTail(p.log_upper + log1m_exp(-rate), True, True)
+    jumps = maximum(_POISSON._guarded_quantile(beyond, rate), 1.0)
+    log_mass, after = _POISSON._log_density(jumps, rate), _POISSON._tails(jumps, rate).log_upper
+    above = clip(exp(beyond.value - log_mass) - exp(after - log_mass), 1e-9, 1.0 - 1e-9)
+    in_first = p.log_lower + log1m_exp(-rate) - log_mass
+    odds = where((jumps == 1) & (in_first < -1), in_first, log1p(-above)) - log(above)
+    return gamma_guess(odds, jumps * jump_shape(power)) * jump_scale(mu, phi, power)
+
+
+_POISSON = Poisson(1.0)
+_QUICK_PART, _QUIET_PART = PositivePart(_DIRECT_LOSS), PositivePart(_TABLE_LOSS)
 
 
 class CompoundPoisson(ContinuousLaw):
@@ -119,17 +142,14 @@ class CompoundPoisson(ContinuousLaw):
 
     _atom_at_low = True
 
-    def __init__(self, quick: bool = True, height: Height = log_height) -> None:
-        self._quick, self._height = quick, height
+    def __init__(self, loss: float = _DIRECT_LOSS) -> None:
+        self._loss = loss
 
     def _support(self, *args: Real) -> tuple[Real, Real]:
         return 0.0, INF
 
     def _log_density(self, x: Real, *args: Real) -> Real:
-        def positive(x: Real, mu: Real, phi: Real, power: Real) -> Real:
-            return log_density(x, mu, phi, power, self._height)
-
-        return select(x > 0, positive, lambda x, *args: -jump_rate(*args), x, *args)
+        return log_density(x, *args)
 
     def _mass(self, x: Real, *args: Real) -> Real:
         return where(x == 0, exp(-jump_rate(*args)), 0.0)
@@ -139,7 +159,7 @@ class CompoundPoisson(ContinuousLaw):
 
     def _with_atom(self, x: Real, mu: Real, phi: Real, power: Real) -> SmallTail:
         rate = _rate(mu, phi, power)
-        tail = positive_tail(x, mu, phi, power, self._quick)
+        tail = positive_tail(x, mu, phi, power, self._loss)
         return select(tail.is_upper, first_argument, _add_atom, tail, rate)
 
     def _quantile(self, p: Tails, *args: Real) -> Real:
@@ -157,7 +177,7 @@ class CompoundPoisson(ContinuousLaw):
     def _cdf_shortcut(
         self, upper: bool, in_logs: bool, x: np.ndarray, *args: float
     ) -> Shortcut | None:
-        table = ContinuousLaw._cdf_shortcut(CompoundPoisson(quick=False), upper, in_logs, x, *args)
+        table = ContinuousLaw._cdf_shortcut(CompoundPoisson(_TABLE_LOSS), upper, in_logs, x, *args)
         at_zero = _atom(jump_rate(*args)).get(upper, in_logs)
         return table and (lambda x: _apart(x != 0, table, x, at_zero))
 
@@ -182,11 +202,23 @@ class CompoundPoisson(ContinuousLaw):
     def _tabulated_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray | None:
         mu, _, power = args
         rate = _rate(*args)
+        positive = -expm1(-rate)
+        # Near power 1 the quantiles climb in steps, which a table follows badly.
+        smooth = power > 1.15 or rate * (power - 1.0) > 2
+        if smooth and n * positive > _INVERSION_FROM and positive > 0.4:
+            draws = _QUIET_PART._tabulated_draws(rng, n, *args)
+            if draws is not None:
+                for start in range(0, n, BLOCK):
+                    block = draws[start : start + BLOCK]
+                    np.maximum(block, _LEAST, out=block)
+                    if positive < 1:
+                        block *= rng.random(block.size) < positive
+                return draws
         counts = Poisson(rate).rvs(n, rng=rng)
         draws = counts.view(float)  # in place, block by block, to spare memory
         for start in range(0, n, BLOCK):
-            block = slice(start, start + BLOCK)
-            draws[block] = _total_of_jumps(rng, counts[block], rate, mu, power)
+            jumps = counts[start : start + BLOCK]
+            draws[start : start + BLOCK] = _total_of_jumps(rng, jumps, rate, mu, power)
         return draws
 
 
@@ -262,6 +294,5 @@ def _total_of_jumps(
     shape = jump_shape(subset(power, some))
     totals = np.zeros(counts.size)
     jumps = gamma_variates(rng, some.size, counts[some] * shape)
-    # A total that underflows must not pass for the atom.
-    totals[some] = np.maximum(jumps * (subset(mu / rate, some) / shape), 5e-324)
+    totals[some] = np.maximum(jumps * (subset(mu / rate, some) / shape), _LEAST)
     return totals

@@ -1,59 +1,66 @@
 """The density at positive x, for any power above 1 other than 2."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from distributions._core.shortcuts import sample_of
 from distributions._core.tabulation import covering_table
-from distributions._numeric.blocks import blockwise
-from distributions._numeric.elementary import EPS, Real, exp, log
-from distributions._numeric.regions import select
+from distributions._numeric.blocks import Kernel, blockwise
+from distributions._numeric.elementary import EPS, INF, Real, exp, log, where
+from distributions._numeric.regions import select, subset
 from distributions.laws.tweedie import circle, mixture, polynomials, zolotarev
-from distributions.laws.tweedie.saddle import jump_rate, saddle_at
+from distributions.laws.tweedie.saddle import jump_rate, jump_shape, saddle_at
 from distributions.special.stirling import LOG_SQRT_2PI
-
-Height = Callable[[Real, Real, Real], Real]
 
 _HEIGHT_NOISE = 1e-13  # a table may differ from the sums by this, beyond rounding its input
 
 
 def log_height(count: Real, log_count: Real, power: Real) -> Real:
     """log(x * density) in the law whose mean is x."""
-    return select(power < 2, _compound, _stable, count, log_count, power)
-
-
-def _compound(count: Real, log_count: Real, power: Real) -> Real:
-    few = polynomials.applies(count, power)
-    return select(few, polynomials.log_height, _many_jumps, count, log_count, power)
-
-
-def _many_jumps(count: Real, log_count: Real, power: Real) -> Real:
-    narrow = circle.applies(count, power)
-    return select(narrow, circle.log_height, mixture.log_height, count, log_count, power)
-
-
-def _stable(count: Real, log_count: Real, power: Real) -> Real:
-    return select(power == 3, _inverse_gaussian, _other_stable, count, log_count, power)
+    return select(power == 3, _inverse_gaussian, _any_power, count, log_count, power)
 
 
 def _inverse_gaussian(count: Real, log_count: Real, power: Real) -> Real:
     return 0.5 * log_count - LOG_SQRT_2PI
 
 
-def _other_stable(count: Real, log_count: Real, power: Real) -> Real:
-    narrow = circle.applies(count, power)
-    return select(narrow, circle.log_height, zolotarev.log_height, count, log_count, power)
+def _any_power(count: Real, log_count: Real, power: Real) -> Real:
+    return select(circle.applies(count, power), circle.log_height, _wide, count, log_count, power)
 
 
-def log_density(x: Real, mu: Real, phi: Real, power: Real, height: Height = log_height) -> Real:
+def _wide(count: Real, log_count: Real, power: Real) -> Real:
+    return select(power < 2, _compound, zolotarev.log_height, count, log_count, power)
+
+
+def _compound(count: Real, log_count: Real, power: Real) -> Real:
+    few = polynomials.applies(count, power)
+    return select(few, polynomials.log_height, mixture.log_height, count, log_count, power)
+
+
+def log_density(x: Real, mu: Real, phi: Real, power: Real) -> Real:
+    """The log density at x > 0, and the log of the mass at 0."""
+    return select(x > 0, positive_log_density, lambda _, *args: _at_zero(*args), x, mu, phi, power)
+
+
+def _at_zero(mu: Real, phi: Real, power: Real) -> Real:
+    return where(power < 2, -jump_rate(mu, phi, power), -INF)
+
+
+def positive_log_density(x: Real, mu: Real, phi: Real, power: Real) -> Real:
     count, log_count, _, fall = saddle_at(x, mu, phi, power)
-    return height(count, log_count, power) - fall - log(x)
+    return log_height(count, log_count, power) - fall - log(x)
+
+
+def repays_table(size: int, power: float) -> bool:
+    """Whether this many densities cost more than a table. Near power 2 and above, each is dear."""
+    return size >= (700 if power > 1.97 and power != 3 else 6000)
 
 
 @np.errstate(all="ignore")
-def tabulated_height(x: Real, phi: Real, power: float, shape: tuple[int, ...]) -> Height:
-    """`log_height` through a table in the log count. One table serves every mu and phi."""
+def tabulated_density(exact: Kernel, in_logs: bool, x: Real, phi: Real, power: float) -> Kernel:
+    """A kernel like `exact`, through one table of the height that serves every mu and phi.
+
+    x has the whole broadcast shape. With phi, it says where the table is wanted.
+    """
 
     def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return t, blockwise(lambda t: log_height(exp(t), t, power), t)
@@ -61,20 +68,43 @@ def tabulated_height(x: Real, phi: Real, power: float, shape: tuple[int, ...]) -
     def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
         return _HEIGHT_NOISE + EPS * (4 * abs(value) + slope * (4 + 2 * abs(t)))
 
-    x, phi = (sample_of(np.broadcast_to(value, shape)) for value in (x, phi))
-    seen = np.sort(np.log(jump_rate(x, phi, power)))
-    wanted = int(np.isfinite(seen).mean() * np.prod(shape))
-    table = None if power == 3 else covering_table(sample, tolerance, seen, wanted)
+    seen = np.sort(np.log(jump_rate(sample_of(x), sample_of(np.broadcast_to(phi, x.shape)), power)))
+    table = covering_table(sample, tolerance, seen, int(np.isfinite(seen).mean() * x.size))
     if table is None:
-        return log_height
+        return exact
+    shape = jump_shape(power)
 
-    def height(count: Real, log_count: Real, power: float) -> Real:
-        if type(log_count) is not np.ndarray:
-            return log_height(count, log_count, power)
-        values = table(log_count)
-        declined = np.isnan(values).nonzero()[0]
-        if declined.size:
-            values[declined] = log_height(count[declined], log_count[declined], power)
+    def positive(x: np.ndarray, mu: Real, rate: Real) -> np.ndarray:
+        # As `saddle_at`, but in place, and with the linear terms left to cancel, which loses no
+        # more than rounding x does.
+        first = np.log(x / mu)
+        second = first * (power - 2.0)
+        values = table(log(rate) - second)
+        first *= power - 1.0
+        np.expm1(first, first)
+        first *= shape
+        first += np.expm1(second)
+        first *= rate if power < 2 else -rate
+        first /= np.exp(second, second)
+        values -= first
+        values -= np.log(x, first)
         return values
 
-    return height
+    def kernel(x: Real, mu: Real, phi: Real, power: float) -> np.ndarray:
+        if type(x) is not np.ndarray:
+            x = np.full(np.broadcast(mu, phi).shape, x)
+        rate = jump_rate(mu, phi, power)
+        some = (x != 0).nonzero()[0]
+        if some.size == x.size:
+            values = positive(x, mu, rate)
+        else:
+            values = np.full(x.size, -rate if power < 2 else -INF)
+            values[some] = positive(*subset((x, mu, rate), some))
+        declined = (~np.isfinite(values)).nonzero()[0]
+        if not in_logs:
+            np.exp(values, values)
+        if declined.size:
+            values[declined] = exact(*subset((x, mu, phi), declined), power)
+        return values
+
+    return kernel

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,20 +12,19 @@ from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import POSITIVE, REAL, Constraint
-from distributions._core.inputs import as_real, common_shape
+from distributions._core.inputs import as_real, common_shape, is_masked
 from distributions._core.law import Law
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.axes import Axis, HalfLine, Line
+from distributions._numeric.blocks import Kernel
 from distributions._numeric.elementary import INF, Mask, Real, everywhere, sqrt, times, where
 from distributions._numeric.regions import select, subset
 from distributions._numeric.tails import Tails
 from distributions.laws.tweedie import conversions
 from distributions.laws.tweedie.borrowed import AsGamma, AsNormal, AsPoisson
 from distributions.laws.tweedie.compound import CompoundPoisson
-from distributions.laws.tweedie.density import tabulated_height
+from distributions.laws.tweedie.density import repays_table, tabulated_density
 from distributions.laws.tweedie.stable import TiltedStable
-
-_HEIGHT_TABLE_FROM = 8000  # this many densities of one power repay a table
 
 
 class _Family(NamedTuple):
@@ -139,13 +139,10 @@ class Tweedie(ContinuousLaw):
             return super().pdf(x, log=log)
         points = as_real(x, "x")
         shape = common_shape(**{"x": np.shape(points), "the parameters": self._shape})
-        if np.prod(shape) < _HEIGHT_TABLE_FROM:
-            kernels = _family(power)
-        else:
-            height = tabulated_height(points, phi, power, shape)
-            kernels = CompoundPoisson(height=height) if power < 2 else TiltedStable(height)
-        given = x if np.ma.isMaskedArray(x) else points
-        return self._map(partial(kernels._guarded_density, log), given, "x")
+        kernel: Kernel = partial(_family(power)._guarded_density, log)
+        if repays_table(math.prod(shape), power):
+            kernel = tabulated_density(kernel, log, np.broadcast_to(points, shape), phi, power)
+        return self._map(kernel, x if is_masked(x) else points, "x")
 
     def _support(self, mu: Real, phi: Real, power: Real) -> tuple[Real, Real]:
         return 0.0 if everywhere(power > 0) else where(power > 0, 0.0, -INF), INF

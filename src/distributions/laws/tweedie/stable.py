@@ -11,7 +11,7 @@ from distributions._numeric.elementary import INF, Real, clip, maximum
 from distributions._numeric.regions import select, subset
 from distributions._numeric.tails import Tails
 from distributions.laws.tweedie import circle, zolotarev
-from distributions.laws.tweedie.density import Height, log_density, log_height
+from distributions.laws.tweedie.density import log_density
 from distributions.laws.tweedie.saddle import exp_excess, jump_rate, saddle_at
 from distributions.special.gamma import gamma_guess
 from distributions.special.variates import log_gamma_variates
@@ -22,17 +22,11 @@ Proposal = Callable[..., tuple[np.ndarray, np.ndarray]]
 class TiltedStable(ContinuousLaw):
     """The kernels in (mu, phi, power)."""
 
-    def __init__(self, height: Height = log_height) -> None:
-        self._height = height
-
     def _support(self, *args: Real) -> tuple[Real, Real]:
         return 0.0, INF
 
     def _log_density(self, x: Real, *args: Real) -> Real:
-        def positive(x: Real, mu: Real, phi: Real, power: Real) -> Real:
-            return log_density(x, mu, phi, power, self._height)
-
-        return select(x > 0, positive, lambda *_: -INF, x, *args)
+        return log_density(x, *args)
 
     def _tails(self, x: Real, mu: Real, phi: Real, power: Real) -> Tails:
         saddle = saddle_at(x, mu, phi, power)

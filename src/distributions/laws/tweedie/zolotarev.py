@@ -15,7 +15,7 @@ import numpy as np
 from distributions._numeric.elementary import (
     Real,
     clip,
-    cos,
+    copysign,
     exp,
     expm1,
     largest,
@@ -24,8 +24,8 @@ from distributions._numeric.elementary import (
     log1p_exp,
     maximum,
     minimum,
-    sin,
     sqrt,
+    tan,
     where,
 )
 from distributions._numeric.tails import SmallTail
@@ -49,11 +49,12 @@ class Path(NamedTuple):
 def path_at(angle: Real, gap: Real, index: Real, rest: Real) -> Path:
     """The path at angle = pi - gap, with its digits kept as index or rest goes to 0."""
     minor, major = minimum(index, rest), maximum(index, rest)
-    sine = sin(minimum(angle, gap))
-    cotangent = cos(angle) / sine
-    half = sin(0.5 * minor * angle)
-    minor_sine = 2.0 * half * sqrt(1.0 - half * half)
-    versine = 2.0 * half * half
+    half = tan(0.5 * minimum(angle, gap))  # one tangent gives a sine and a cosine
+    sine = 2.0 * half / (1.0 + half * half)
+    cotangent = copysign(0.5 / half - 0.5 * half, gap - angle)
+    half = tan(0.5 * minor * angle)
+    minor_sine = 2.0 * half / (1.0 + half * half)
+    versine = half * minor_sine
     # sin(k angle) / (k sin(angle)): less 1 for the major k, and its log for each k.
     excess = (minor - versine - cotangent * minor_sine) / major
     log_major, log_minor = log1p(excess), log(minor_sine / (minor * sine))
@@ -130,7 +131,8 @@ def log_height(count: Real, log_count: Real, power: Real) -> Real:
 def tails(saddle: Saddle, power: Real) -> SmallTail:
     def mean_turn(log_size: Real, power: Real, pole: Real, depth: Real) -> np.ndarray:
         weights, angle, path = _nodes(log_size, power, math.ceil(largest(depth)))
-        real = np.expm1(np.minimum(pole - path.log_radius, 700.0)) + 2.0 * np.sin(0.5 * angle) ** 2
+        real = np.expm1(np.minimum(pole - path.log_radius, 700.0))
+        real += 2.0 / (1.0 + np.tan(0.5 * angle) ** -2)  # 1 - cos(angle)
         return (weights * np.arctan2(path.sine, real)).sum(0)
 
     index, rest = indices(power)
