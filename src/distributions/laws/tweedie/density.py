@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from distributions._core.shortcuts import sample_of
+from distributions._core.shortcuts import CHUNK, sample_of
 from distributions._core.tabulation import covering_table
 from distributions._numeric.blocks import Kernel, blockwise
 from distributions._numeric.elementary import EPS, INF, Real, exp, log, where
@@ -56,10 +56,12 @@ def repays_table(size: int, power: float) -> bool:
 
 
 @np.errstate(all="ignore")
-def tabulated_density(exact: Kernel, in_logs: bool, x: Real, phi: Real, power: float) -> Kernel:
-    """A kernel like `exact`, through one table of the height that serves every mu and phi.
+def tabulated_density(
+    exact: Kernel, in_logs: bool, x: np.ndarray, mu: Real, phi: Real, power: float
+) -> np.ndarray:
+    """`exact(x, mu, phi, power)`, through one table of the height that serves every mu and phi.
 
-    x has the whole broadcast shape. With phi, it says where the table is wanted.
+    x has the whole broadcast shape.
     """
 
     def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +73,7 @@ def tabulated_density(exact: Kernel, in_logs: bool, x: Real, phi: Real, power: f
     seen = np.sort(np.log(jump_rate(sample_of(x), sample_of(np.broadcast_to(phi, x.shape)), power)))
     table = covering_table(sample, tolerance, seen, int(np.isfinite(seen).mean() * x.size))
     if table is None:
-        return exact
+        return blockwise(exact, x, mu, phi, power)
     shape = jump_shape(power)
 
     def positive(x: np.ndarray, mu: Real, rate: Real) -> np.ndarray:
@@ -88,11 +90,10 @@ def tabulated_density(exact: Kernel, in_logs: bool, x: Real, phi: Real, power: f
         first /= np.exp(second, second)
         values -= first
         values -= np.log(x, first)
+        values += np.subtract(values, values, first)  # an overflow is declined too
         return values
 
-    def kernel(x: Real, mu: Real, phi: Real, power: float) -> np.ndarray:
-        if type(x) is not np.ndarray:
-            x = np.full(np.broadcast(mu, phi).shape, x)
+    def kernel(x: np.ndarray, mu: Real, phi: Real) -> np.ndarray:
         rate = jump_rate(mu, phi, power)
         some = (x != 0).nonzero()[0]
         if some.size == x.size:
@@ -100,11 +101,12 @@ def tabulated_density(exact: Kernel, in_logs: bool, x: Real, phi: Real, power: f
         else:
             values = np.full(x.size, -rate if power < 2 else -INF)
             values[some] = positive(*subset((x, mu, rate), some))
-        declined = (~np.isfinite(values)).nonzero()[0]
-        if not in_logs:
-            np.exp(values, values)
-        if declined.size:
-            values[declined] = exact(*subset((x, mu, phi), declined), power)
-        return values
+        return values if in_logs else np.exp(values, values)
 
-    return kernel
+    result = blockwise(kernel, x, mu, phi)
+    flat, given = result.reshape(-1), np.broadcast_arrays(x, mu, phi)
+    for start in range(0, flat.size, CHUNK):
+        declined = np.isnan(flat[start : start + CHUNK]).nonzero()[0] + start
+        if declined.size:
+            flat[declined] = blockwise(exact, *[array.flat[declined] for array in given], power)
+    return result

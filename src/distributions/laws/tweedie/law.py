@@ -16,7 +16,6 @@ from distributions._core.inputs import as_real, common_shape, is_masked
 from distributions._core.law import Law
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.axes import Axis, HalfLine, Line
-from distributions._numeric.blocks import Kernel
 from distributions._numeric.elementary import INF, Mask, Real, everywhere, sqrt, times, where
 from distributions._numeric.regions import select, subset
 from distributions._numeric.tails import Tails
@@ -134,15 +133,17 @@ class Tweedie(ContinuousLaw):
         >>> Tweedie(mu=1, phi=0.01, power=2.5).pdf(1, log=True)
         1.3831277
         """
-        _, phi, power = self._values.values()
-        if type(power) is not float or power in (0, 1, 2) or (type(x) is float and not self._shape):
+        mu, phi, power = self._values.values()
+        if type(power) is not float or power in (0, 1, 2):
             return super().pdf(x, log=log)
+        kernel = partial(_family(power)._guarded_density, log)
+        if (type(x) is float and not self._shape) or is_masked(x):
+            return self._map(kernel, x, "x")
         points = as_real(x, "x")
         shape = common_shape(**{"x": np.shape(points), "the parameters": self._shape})
-        kernel: Kernel = partial(_family(power)._guarded_density, log)
-        if repays_table(math.prod(shape), power):
-            kernel = tabulated_density(kernel, log, np.broadcast_to(points, shape), phi, power)
-        return self._map(kernel, x if is_masked(x) else points, "x")
+        if not repays_table(math.prod(shape), power):
+            return self._map(kernel, points, "x")
+        return tabulated_density(kernel, log, np.broadcast_to(points, shape), mu, phi, power)
 
     def _support(self, mu: Real, phi: Real, power: Real) -> tuple[Real, Real]:
         return 0.0 if everywhere(power > 0) else where(power > 0, 0.0, -INF), INF

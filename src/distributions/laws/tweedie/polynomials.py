@@ -2,19 +2,31 @@
 
 The height is then a polynomial in count^(1 + shape), Wright's function. Expanding each
 incomplete gamma function (DLMF 8.7.1) makes the lower tail a polynomial in that and in
-x / scale, which one matrix product evaluates.
+x / scale, which one matrix product evaluates. The upper tail is an integral of the density.
 """
 
 import math
 
 import numpy as np
 
-from distributions._numeric.elementary import Mask, Real, exp, largest, log
+from distributions._numeric.elementary import (
+    Mask,
+    Real,
+    exp,
+    expm1,
+    largest,
+    log,
+    log1p,
+    sqrt,
+    where,
+)
 from distributions._numeric.series import Polynomial, powers
 from distributions.laws.tweedie.mixture import NEGLIGIBLE, height_term, reach_above
 from distributions.laws.tweedie.saddle import across_nodes
+from distributions.special.coefficients import TAIL_RULE
 
 MOST_EXPONENT = 150.0  # the sums reach exp of this, and their rounding errors grow with it
+_NODES, _WEIGHTS = np.array(TAIL_RULE[0])[:, None], np.array(TAIL_RULE[1])
 
 
 def applies(count: Real, power: Real) -> Mask:
@@ -59,3 +71,33 @@ def lower_tail(count: Real, z: Real, rate: Real, power: float) -> Real:
     variable = (count / top) ** sharpness
     total = across_nodes(double_sum, 8, variable, z / top_z)
     return total * variable * exp(sharpness * top - rate - z)
+
+
+def upper_reach(count: Real, z: Real, power: float) -> Real:
+    """How far along log x the density takes to become negligible; 0 if `upper_tail` won't do.
+
+    The rule is too coarse for the ripples of a large shape, or the long shelf below a small z.
+    """
+    if power < 1.2:
+        return 0.0
+    growth, exponent = 2.0 - power, count / (power - 1.0)
+    depth = NEGLIGIBLE + 2.0 * growth / (power - 1.0)  # the height grows a little on the way
+    reach = log1p((depth + 2.0 * sqrt(depth * exponent * growth)) / z)
+    for _ in range(2):  # Newton's steps toward z expm1(u) - exponent expm1(growth u) = depth
+        near, far = z * expm1(reach), exponent * expm1(growth * reach)
+        reach = reach - (near - far - depth) / (near + z - growth * (far + exponent))
+    return where((z > 0.05) & applies(count * exp(growth * reach), power), reach, 0.0)
+
+
+def upper_tail(count: Real, z: Real, reach: Real, power: float) -> Real:
+    """P(Y > x) over exp(-fall), for x past the mode."""
+
+    def integral(count: Real, z: Real, reach: Real) -> np.ndarray:
+        steps = _NODES * reach
+        grown = count * np.expm1((2.0 - power) * steps)
+        counts = (grown + count).ravel()
+        logs = log_height(counts, np.log(counts), power).reshape(steps.shape)
+        logs += grown / (power - 1.0) - z * np.expm1(steps)
+        return _WEIGHTS @ np.exp(logs) * reach
+
+    return across_nodes(integral, _WEIGHTS.size, count, z, reach)
