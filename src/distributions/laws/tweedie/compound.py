@@ -35,10 +35,16 @@ from distributions.laws.tweedie.positive import (
     bounded_rate,
     positive_tail,
 )
-from distributions.laws.tweedie.saddle import Saddle, jump_rate, jump_scale, jump_shape, saddle_at
+from distributions.laws.tweedie.saddle import (
+    LEAST_DRAW,
+    Saddle,
+    jump_rate,
+    jump_scale,
+    jump_shape,
+    saddle_at,
+)
 from distributions.special.variates import gamma_variates
 
-_LEAST = 5e-324  # a positive draw that underflows must not pass for the atom
 _INVERSION_FROM = 300_000  # this many positive draws repay a table of quantiles
 
 
@@ -115,7 +121,7 @@ class CompoundPoisson(ContinuousLaw):
             if draws is not None:
                 for start in range(0, n, BLOCK):
                     block = draws[start : start + BLOCK]
-                    np.maximum(block, _LEAST, out=block)
+                    np.maximum(block, LEAST_DRAW, out=block)
                     if positive < 1:
                         block *= rng.random(block.size) < positive
                 return draws
@@ -203,5 +209,5 @@ def _total_of_jumps(
     shape = jump_shape(subset(power, some))
     totals = np.zeros(counts.size)
     jumps = gamma_variates(rng, some.size, counts[some] * shape)
-    totals[some] = np.maximum(jumps * (subset(mu / rate, some) / shape), _LEAST)
+    totals[some] = np.maximum(jumps * (subset(mu / rate, some) / shape), LEAST_DRAW)
     return totals

@@ -80,6 +80,8 @@ def tabulated_density(
         # As `saddle_at`, but in place, and with the linear terms left to cancel, which loses no
         # more than rounding x does.
         first = np.log(x / mu)
+        if not first.min(initial=0.0) > -700:  # the ratio has lost digits to underflow
+            first = np.where(first > -700, first, np.log(x) - log(mu))
         second = first * (power - 2.0)
         values = table(log(rate) - second)
         first *= power - 1.0

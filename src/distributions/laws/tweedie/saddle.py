@@ -25,6 +25,8 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.series import Polynomial
 
+LEAST_DRAW = 5e-324  # a positive draw that underflows must not pass for a true zero
+
 _EXP_REMAINDER = Polynomial([1 / math.factorial(k + 2) for k in range(10)])
 _SAFE_EXPONENT = 300.0  # two such factors can be multiplied
 _CANCELLING_COUNT = 1e3  # below this, rounding in exp(t) - 1 - t is lost in the other terms

@@ -14,6 +14,7 @@ import numpy as np
 
 from distributions._numeric.elementary import (
     Real,
+    anywhere,
     clip,
     copysign,
     exp,
@@ -28,12 +29,19 @@ from distributions._numeric.elementary import (
     tan,
     where,
 )
+from distributions._numeric.series import horner
 from distributions._numeric.tails import SmallTail
 from distributions.laws.tweedie.saddle import Saddle, across_nodes
 
-_STEP = 0.2
-_TYPICAL_NODES = 80
+_STEP = 0.18
+_TYPICAL_NODES = 90
 _ANCHOR = 2.0  # the log of the E at which the nodes are placed exactly
+_SERIES_ANGLE = 0.5
+# -log(sin(x) / x) in powers of x^2 (DLMF 4.19.7): zeta(2k) / (k pi^2k).
+_LOG_SINC = (
+    1 / 6, 1 / 180, 1 / 2835, 1 / 37800, 1 / 467775, 691 / 3831077250, 2 / 127702575,
+    3617 / 2605132530000, 43867 / 350813659321125, 174611 / 15313294652906250,
+)  # fmt: skip
 _LEAST_LOG_GAP = -600.0  # nearer than this to pi, every integral is in proportion to the gap
 
 
@@ -46,8 +54,11 @@ class Path(NamedTuple):
     sine: Real
 
 
-def path_at(angle: Real, gap: Real, index: Real, rest: Real) -> Path:
-    """The path at angle = pi - gap, with its digits kept as index or rest goes to 0."""
+def path_at(angle: Real, gap: Real, index: Real, rest: Real, narrow: bool = False) -> Path:
+    """The path at angle = pi - gap, with its digits kept as index or rest goes to 0.
+
+    Where the law is `narrow`, they are kept as the angle goes to 0 too.
+    """
     minor, major = minimum(index, rest), maximum(index, rest)
     half = tan(0.5 * minimum(angle, gap))  # one tangent gives a sine and a cosine
     sine = 2.0 * half / (1.0 + half * half)
@@ -61,10 +72,31 @@ def path_at(angle: Real, gap: Real, index: Real, rest: Real) -> Path:
     level = minor * log_minor + major * log_major
     slope = minor * minor * (1.0 - versine) / minor_sine - minor * (1.0 + major) * cotangent
     slope = slope + major * (minor_sine / sine) / ((1.0 + excess) * sine)
-    square, bend = angle * angle, (1.0 - minor * major) * angle * angle
-    series = minor * major * square * (0.5 + bend * (1 / 36 + bend / 405))
-    log_radius = where(index < rest, log_minor, log_major) / rest
-    return Path(where(angle < 0.02, series, level), slope, log_radius, sine)
+    if narrow:
+        small, square, series = angle < _SERIES_ANGLE, angle * angle, _level_series(minor * major)
+        derivative = [term * (2 * (len(series) - k)) for k, term in enumerate(series)]
+        level = where(small, square * horner(series, square), level)
+        slope = where(small, angle * horner(derivative, square), slope)
+    return Path(level, slope, where(index < rest, log_minor, log_major) / rest, sine)
+
+
+def _level_series(product: Real) -> list[Real]:
+    """The level over angle^2, as a polynomial in that: highest power first.
+
+    Each term of -log(sinc) is multiplied by 1 - index^n - rest^n, for which a recurrence in
+    the product of the two has nothing to cancel.
+    """
+    coefficients, even, odd = [], -1.0, 0.0
+    for term in _LOG_SINC:
+        even = odd + product * (1.0 - even)
+        odd = even + product * (1.0 - odd)
+        coefficients.append(term * odd)
+    return coefficients[::-1]
+
+
+def is_narrow(log_size: Real, index: Real) -> bool:
+    """Whether small angles matter for any element."""
+    return anywhere(log_size + log(index) > 1.0)
 
 
 def indices(power: Real) -> tuple[Real, Real]:
@@ -95,15 +127,16 @@ def _nodes(log_size: Real, power: Real, depth: int) -> tuple[np.ndarray, np.ndar
     The weights then use the true E, so the approximation costs no accuracy.
     """
     index, rest = indices(power)
+    narrow = is_narrow(log_size, index)
     anchor = expm1(rest * log1p_exp(_ANCHOR - log_size))
     ratio = 0.3 / (index * rest)
     for _ in range(4):
-        ratio = ratio * anchor / expm1(path_at(*_angles(ratio * anchor), index, rest).level)
+        ratio = ratio * anchor / expm1(path_at(*_angles(ratio * anchor), index, rest, narrow).level)
     logs, spacing = _rule(depth)
     log_b = log1p_exp(logs - log_size)
     odds = ratio * np.expm1(rest * log_b)
     angle, gap = _angles(odds)
-    path = path_at(angle, gap, index, rest)
+    path = path_at(angle, gap, index, rest, narrow)
     speed = (odds + ratio) / (1.0 + odds) * -np.expm1(-log_b) / angle  # up to constant factors
     log_b = path.level / rest
     grown = np.exp(log_size + log_b)
