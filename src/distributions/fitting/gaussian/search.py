@@ -180,13 +180,15 @@ class _Curvature:
     def shape(self, z: np.ndarray, value: float) -> Shape:
         """The gradient and its differences, leaving out the directions in which all is level."""
         falls = np.array([self._falls(z, i) for i in range(len(z))])
-        curvatures, axes = np.linalg.eigh((falls + falls.T) * np.outer(self.units, self.units) / 2)
+        falls *= np.outer(self.units, self.units)
+        curvatures, axes = np.linalg.eigh((falls + falls.T) / 2)
         directions = self.units[:, None] * axes
         pulls = self._slopes(z) @ directions
         # The mean's coordinate is no log, so a small curvature there is only a large error.
         squared_reach = (directions[self.logarithmic] ** 2).sum(axis=0)
         level = np.maximum(LEVEL, 0.2 * self.noise / self.step) * squared_reach
-        bent = (abs(curvatures) > level) | (pulls**2 > level**2 / squared_reach)
+        error = abs(falls - falls.T).max()  # exact differences would be symmetric
+        bent = (abs(curvatures) > level + error) | (pulls**2 > level**2 / squared_reach)
         self.undetermined = (axes[:, ~bent] ** 2).sum(axis=1) > 1e-4
         self.curvatures, self.pulls = curvatures[bent], pulls[bent]
         self.directions = directions[:, bent]
