@@ -3,32 +3,22 @@
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from distributions.fitting.estimate import ConvergenceError
 from distributions.fitting.gaussian.marginal import LIMIT, Marginal
+from distributions.fitting.gaussian.peak import NO_LOSS, Summit, measure_peak
 from distributions.fitting.gaussian.starts import distance, starts, strides
-from distributions.fitting.newton import Shape, climb, rounding_noise
+from distributions.fitting.newton import rounding_noise
 
 SAME_HILL = 0.2  # a climb that comes this near a known peak, and is lower, is abandoned
-NO_LOSS = 1e-6  # in log-likelihood
-LEVEL = 1e-4  # a curvature, per squared stride, that leaves a direction undetermined
-ROUNDS, NEWTON_STEPS = 8, 8
+ROUNDS = 8
 RUN_OFF = 50.0  # a variance this far above that of the data, in logs, is on its way to infinity
 # Where to look for a way back from a limit, or from the plateau before it.
 _LADDER = {"variance": -np.arange(0.0, 24, 2), "length": np.arange(-4.0, 6, 1.5)}
 _LADDER |= {"noise": _LADDER["variance"], "shape": np.arange(-2.0, 8, 2)}
-
-
-class Summit(NamedTuple):
-    """The maximum. `covariance` is NaN for coordinates at a limit, or not determined."""
-
-    point: np.ndarray
-    value: float
-    covariance: np.ndarray
-    at_limit: np.ndarray
 
 
 def find_summit(marginal: Marginal, restarts: int) -> Summit:
@@ -47,7 +37,7 @@ def find_summit(marginal: Marginal, restarts: int) -> Summit:
         if (point[variances] > RUN_OFF).any():
             break
         point = _at_limits(marginal, point)
-        summit, converged = _measured(marginal, point)
+        summit, converged = measure_peak(marginal, point)
         better = _way_back(marginal, summit)
         settled = np.array_equal(_at_limits(marginal, summit.point, summit), summit.point)
         if converged and settled and better is None and (summit.point[variances] < RUN_OFF).all():
@@ -141,73 +131,3 @@ def _way_back(marginal: Marginal, summit: Summit) -> np.ndarray | None:
     if not trials or max(heights) <= summit.value + 3 * _slack(marginal, summit.point):
         return None
     return trials[np.argmax(heights)]
-
-
-class _Curvature:
-    """The surface that `climb` wants, in the coordinates not at a limit, measured in strides."""
-
-    tolerance = 1e-6
-
-    def __init__(self, marginal: Marginal, origin: np.ndarray, inside: np.ndarray) -> None:
-        self.marginal, self.origin = marginal, origin
-        self.axes = np.diag(strides(marginal, origin))[:, inside]
-        self.logarithmic = marginal.logarithmic[inside]
-        self.size = marginal.solver(origin).rounding()
-        self.noise = rounding_noise(0.0, self.size)
-        self.tolerance = max(self.tolerance, self.noise)
-        self.step = min(max(self.noise ** (1 / 3), 1e-4), 0.05)
-        self.units = np.ones(len(inside))  # a stride, or a few standard errors if that is less
-
-    def point(self, z: np.ndarray) -> np.ndarray:
-        return self.origin + self.axes @ z
-
-    def value(self, z: np.ndarray) -> float:
-        return self.marginal.value(self.point(z))
-
-    def _slopes(self, z: np.ndarray) -> np.ndarray:
-        return self.marginal.value_and_slopes(self.point(z))[1] @ self.axes
-
-    def _falls(self, z: np.ndarray, i: int) -> np.ndarray:
-        """How fast the slopes fall along one axis, by a step that stays well within the peak."""
-        for _ in range(10):
-            step = _moved(0 * z, i, self.step * self.units[i])
-            falls = (self._slopes(z - step) - self._slopes(z + step)) / (2 * step[i])
-            self.units[i] = min(self.units[i], 5 / np.sqrt(abs(falls[i])))
-            if abs(falls[i]) * step[i] ** 2 < 0.25:
-                break
-        return falls
-
-    def shape(self, z: np.ndarray, value: float) -> Shape:
-        """The gradient and its differences, leaving out the directions in which all is level."""
-        falls = np.array([self._falls(z, i) for i in range(len(z))])
-        falls *= np.outer(self.units, self.units)
-        curvatures, axes = np.linalg.eigh((falls + falls.T) / 2)
-        directions = self.units[:, None] * axes
-        pulls = self._slopes(z) @ directions
-        # The mean's coordinate is no log, so a small curvature there is only a large error.
-        squared_reach = (directions[self.logarithmic] ** 2).sum(axis=0)
-        level = np.maximum(LEVEL, 0.2 * self.noise / self.step) * squared_reach
-        error = abs(falls - falls.T).max()  # exact differences would be symmetric
-        bent = (abs(curvatures) > level + error) | (pulls**2 > level**2 / squared_reach)
-        self.undetermined = (axes[:, ~bent] ** 2).sum(axis=1) > 1e-4
-        self.curvatures, self.pulls = curvatures[bent], pulls[bent]
-        self.directions = directions[:, bent]
-        if not bent.any():
-            return np.zeros(1), np.ones((1, 1)), np.zeros((len(z), 1))
-        return self.pulls, np.diag(self.curvatures), self.directions
-
-
-def _measured(marginal: Marginal, point: np.ndarray) -> tuple[Summit, bool]:
-    """Newton's method from a point near the peak; and whether it ended at one."""
-    at_limit = marginal.logarithmic & (abs(point) >= LIMIT)
-    covariance, inside = np.full((len(point), len(point)), math.nan), np.flatnonzero(~at_limit)
-    if not inside.size:
-        return Summit(point, marginal.value(point), covariance, at_limit), True
-    surface = _Curvature(marginal, point, inside)
-    point = surface.point(climb(surface, np.zeros(inside.size), NEWTON_STEPS).point)
-    gain = (surface.pulls**2 / abs(surface.curvatures)).sum()
-    converged = (surface.curvatures > 0).all() and gain < 10 * (NO_LOSS + surface.noise)
-    root = surface.axes[inside] @ surface.directions / np.sqrt(abs(surface.curvatures))
-    known = np.where(surface.undetermined, math.nan, 1.0)
-    covariance[np.ix_(inside, inside)] = root @ root.T * np.outer(known, known)
-    return Summit(point, marginal.value(point), covariance, at_limit), bool(converged)
