@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.streams import Seed
-from distributions.plot.canvas import as_text, axes_for, new_figure
-from distributions.plot.checks import calibration, qq, required_model
+from distributions.plot.calibrating import calibration
+from distributions.plot.canvas import as_text, axes_for, new_figure, percent
 from distributions.plot.cumulative import ecdf
+from distributions.plot.quantiles import qq
 from distributions.plot.samples import hist
-from distributions.plot.subjects import data_of
+from distributions.plot.subjects import data_of, required_model
 
 
 def diagnose(
@@ -18,7 +19,7 @@ def diagnose(
     model: Any = None,
     *,
     level: float | None = 0.95,
-    rng: Seed = None,
+    rng: Seed = 0,
     weights: ArrayLike | None = None,
     na_rm: bool = False,
     ax: Any = None,
@@ -33,7 +34,9 @@ def diagnose(
     ['Density', 'Distribution function', 'Quantiles', 'Calibration']
     """
     against = required_model(x, model)
-    data_of(x, weights, na_rm).count()  # bad data raise before there is a figure
+    data_of(x, weights, na_rm).count()  # bad input raises before there is a figure
+    if level is not None:
+        percent(level)
     panels = np.ravel(new_figure(2, 2, (9.6, 7.2)) if ax is None else np.array(ax, object))
     if panels.size != 4:
         raise ValueError(f"ax must be four axes, got {panels.size}")
@@ -44,7 +47,8 @@ def diagnose(
     ecdf(x, {"Model": model}, ax=second, label="Data", **shared).set_title("Distribution function")
     qq(x, model, level=level, ax=third, **shared).set_title("Quantiles")
     third.set_xlabel("Quantiles of the model")
-    calibration(x, model, level=level, rng=rng, ax=fourth, **shared).set_title("Calibration")
+    calibration(x, model, level=level, difference=True, rng=rng, ax=fourth, **shared)
+    fourth.set_title("Calibration")
     if ax is None:
         as_text(first.figure.suptitle(against.label))
     return first.figure

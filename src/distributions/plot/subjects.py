@@ -102,6 +102,13 @@ def models_of(given: Any, x: Any = None) -> list[Model]:
     return [model_of(model) for model in (given if isinstance(given, list | tuple) else [given])]
 
 
+def required_model(x: Any, model: Any) -> Model:
+    """The model given, or x if that is a fit."""
+    if model is None and not is_fit(x):
+        raise TypeError("this plot needs a model: pass a fit, or data and a law")
+    return model_of(x if model is None else model)
+
+
 def process_of(given: Any, kind: type) -> Any:
     """A process of this kind, or the one in a fit."""
     process = given.law if is_fit(given) else given

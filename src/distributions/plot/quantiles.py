@@ -1,4 +1,4 @@
-"""Set a sample against a model: quantile against quantile, and share against probability."""
+"""Set a sample's quantiles against those of a model or of another sample."""
 
 from typing import Any
 
@@ -6,12 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.law import Law
-from distributions._core.streams import Seed
-from distributions.gof import ks_critical_value, pit
+from distributions.gof import ks_critical_value
 from distributions.gof.models import is_fit
 from distributions.laws.beta import Beta
 from distributions.laws.normal import Normal
-from distributions.laws.uniform import Uniform
 from distributions.plot.canvas import (
     GREY,
     Axes,
@@ -22,7 +20,7 @@ from distributions.plot.canvas import (
     percent,
     shade,
 )
-from distributions.plot.subjects import Data, Model, data_of, model_of, thinned
+from distributions.plot.subjects import Data, data_of, model_of, thinned
 
 
 def plotting_positions(ranks: np.ndarray, n: int) -> np.ndarray:
@@ -102,9 +100,8 @@ def _two_samples(first: Data, second: Data, level: float | None) -> tuple[Any, A
     if level is not None:  # Doksum and Sievers (1976)
         distance = ks_critical_value(max(m * n // (m + n), 1), level)
         shares = np.append(0, np.cumsum(first.weights)) / m
-        low = shares[first.values.searchsorted(across, "right")] - distance
-        high = shares[first.values.searchsorted(across, "right")] + distance
-        ranks = np.array([np.ceil(n * low) - 1, np.floor(n * high)])
+        share = shares[first.values.searchsorted(across, "right")]
+        ranks = np.array([np.ceil(n * (share - distance)) - 1, np.floor(n * (share + distance))])
         band = second.ranked(ranks.clip(0, n - 1))
         band[ranks < 0], band[ranks >= n] = -np.inf, np.inf
     return across, _interpolated(second, probs), band
@@ -122,52 +119,3 @@ def _through(across: Any, up: Any) -> tuple[float, float]:
         raise ValueError('the quartiles coincide, so no line joins them; use line="identity"')
     slope = (up[1] - up[0]) / (across[1] - across[0])
     return slope, up[0] - slope * across[0]
-
-
-def calibration(
-    x: Any,
-    model: Any = None,
-    *,
-    level: float | None = 0.95,
-    rng: Seed = None,
-    weights: ArrayLike | None = None,
-    na_rm: bool = False,
-    ax: Axes | None = None,
-    label: str | None = None,
-    color: Any = None,
-) -> Axes:
-    """Draw the ecdf of the model's cdf at the data, which follows the diagonal if it is right.
-
-    The curve leaves the band when the KS test rejects at 1 - `level`. An atom's share is spread
-    evenly over its jump. A law may have one set of parameters for each value, as in a regression.
-
-    >>> from distributions import Gamma, plot
-    >>> plot.calibration([1, 2, 3, 5, 20], Gamma(1.05, 0.17)).get_ylabel()
-    'Share of the data'
-    """
-    band_name = None if level is None else percent(level)
-    if isinstance(model, Law) and model.batch_shape and weights is None:
-        x, model = pit(x, model, rng=rng, na_rm=na_rm), Uniform()
-    data, against = data_of(x, weights, na_rm), required_model(x, model)
-    values, below, up_to = data.steps()
-    across = np.column_stack([against.law.cdf_below(values), against.law.cdf(values)]).ravel()
-    up = np.column_stack([below, up_to]).ravel()
-    distance = None if level is None else ks_critical_value(data.count(), level)
-    ax = axes_for(ax)
-    style = next_style(ax, "data", color)
-    (path,) = ax.plot(np.r_[0, across, 1], np.r_[0, up, 1], zorder=3, **style)
-    enlist(path, label, "data")
-    ax.plot([0, 1], [0, 1], color=GREY, linewidth=1)
-    if distance is not None:
-        corners = np.sort([0, distance, 1 - distance, 1])
-        ends = np.clip([corners - distance, corners + distance], 0, 1)
-        known = ", taking the fit as known" if against.fit else ""
-        shade(ax, corners, ends[0], ends[1], f"{band_name} band{known}")
-    return finish(ax, "Probability under the model", "Share of the data", "upper left")
-
-
-def required_model(x: Any, model: Any) -> Model:
-    """The model given, or x if that is a fit."""
-    if model is None and not is_fit(x):
-        raise TypeError("this plot needs a model: pass a fit, or data and a law")
-    return model_of(x if model is None else model)
