@@ -13,6 +13,7 @@ TERMS = 12  # an offset is at most 0.2 bandwidths, and 0.2^12 / sqrt(12!) is 2e-
 SORTED_UP_TO = 50_000  # more values are tallied where they are dense, which beats sorting
 SLICES = 64  # to a cell; three moments in each leave an error under 1e-8 of a kernel's height
 DENSE_CELLS = 1024  # their slices fit in the cache
+_ROUNDER = np.float64(1.5 * 2**52)  # floats near this are the integers
 
 
 class Observations(NamedTuple):
@@ -77,46 +78,49 @@ def _by_tallying(
     data: Observations, step: float, first: int, size: int, covers_all: bool
 ) -> tuple[Cells, np.ndarray]:
     """The `size` cells from node `first` on, and the places of the values outside them."""
-    slices = size * SLICES
-    tallies = np.zeros((3, slices + 1))  # strays go to the last
-    strays = [np.empty(0, np.intp)]
-    # Adding this rounds a value to a whole slice, whose number then stands in the low bits.
-    shift = 1.5 * 2**52 - (first * SLICES - SLICES // 2)
-    bits_of_first = np.float64(1.5 * 2**52).view(np.int64)
-    # Squared offsets sum to less than this, so one tally holds both them and the count of values.
+    slices, strays = size * SLICES, [np.empty(0, np.intp)]
+    # One pass sums the offsets in the real part, and their squares in the imaginary. Those sum to
+    # less than `unit`, so adding a unit to each counts the values too. Strays go to the last slice.
+    sums, counts = np.zeros(slices + 1, complex), np.zeros(slices + 1)
     unit = 2.0 ** data.values.size.bit_length()
+    # Adding `shift` rounds a value to a whole slice, whose number then stands in the low bits.
+    shift = _ROUNDER - (first * SLICES - SLICES // 2)
+    buffers = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int64), np.empty(BLOCK, complex)
     for start in range(0, data.values.size, BLOCK):
-        offsets = data.values[start : start + BLOCK] * (SLICES / step)
-        nearest = offsets + shift
-        places = nearest.view(np.int64) - bits_of_first
-        nearest -= shift
-        offsets -= nearest
+        values = data.values[start : start + BLOCK]
+        offsets, nearest, places, terms = (buffer[: values.size] for buffer in buffers)
+        np.multiply(values, SLICES / step, out=offsets)
+        np.add(offsets, shift, out=nearest)
+        np.subtract(nearest.view(np.int64), _ROUNDER.view(np.int64), out=places)
+        offsets -= np.subtract(nearest, shift, out=nearest)
         if not covers_all:
             outside = (places.view(np.uint64) >= slices).nonzero()[0]
             places[outside] = slices
             strays.append(outside + start)
         if data.counts is None:
-            squares = np.square(offsets, out=nearest)
-            squares += unit
-            terms = [offsets, squares]
+            terms.real = offsets
+            np.add(np.square(offsets, out=offsets), unit, out=terms.imag)
         else:
-            counts = data.counts[start : start + BLOCK]
-            offsets_counted = counts * offsets
-            terms = [counts, offsets_counted, offsets_counted * offsets]
-        for tally, term in zip(tallies[-len(terms) :], terms):
-            np.add.at(tally, places, term)
+            weights = data.counts[start : start + BLOCK]
+            np.add.at(counts, places, weights)
+            np.multiply(np.multiply(offsets, weights, out=terms.real), offsets, out=terms.imag)
+        np.add.at(sums, places, terms)
     if data.counts is None:
-        tallies[0] = np.floor(tallies[2] * (1 / unit))
-        tallies[2] -= tallies[0] * unit
-    moments = (tallies[:, :-1].reshape(3, size, SLICES) @ _from_slices()).sum(0).T
-    used = moments[0].nonzero()[0]
-    return Cells(step, used + float(first), moments[:, used]), np.concatenate(strays)
+        np.floor(np.multiply(sums.imag, 1 / unit, out=counts), out=counts)
+        sums.imag -= counts * unit
+    from_counts, from_sums = _from_slices()
+    moments = counts[:-1].reshape(size, -1) @ from_counts
+    moments += sums[:-1].view(float).reshape(size, -1) @ from_sums
+    used = moments[:, 0].nonzero()[0]
+    return Cells(step, used + float(first), moments[used].T), np.concatenate(strays)
 
 
 @cache
-def _from_slices() -> np.ndarray:
-    """The binomial theorem: [j, s, k] takes moment j of slice s to moment k of its cell."""
-    centres = np.arange(SLICES)[:, None] / SLICES - 0.5
-    k = np.arange(TERMS)
-    choices = np.array([np.ones(TERMS), k, k * (k - 1) / 2])
-    return np.array([choices[j] * centres ** np.maximum(k - j, 0) / SLICES**j for j in range(3)])
+def _from_slices() -> tuple[np.ndarray, np.ndarray]:
+    """The binomial theorem: matrices that take slices' counts and sums to a cell's moments."""
+    centres, k = np.arange(SLICES)[:, None] / SLICES - 0.5, np.arange(TERMS)
+    zeroth, first, second = (
+        choices * centres ** np.maximum(k - j, 0) / SLICES**j
+        for j, choices in enumerate([1, k, k * (k - 1) / 2])
+    )
+    return zeroth, np.stack([first, second], axis=1).reshape(-1, TERMS)

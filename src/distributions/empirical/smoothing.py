@@ -82,7 +82,8 @@ class GaussianSum:
         shifts = np.arange(-reach, reach + 1) / (self._sd * math.sqrt(2))
         windows, sums = sliding_window_view(self._lattice, shifts.size), np.zeros(x.size)
         for part in _parts(near.size, shifts.size):
-            kernel = np.exp(-np.square(shifts - offsets[part, None]))
+            off_node = offsets[part, None] if offsets[part].any() else 0.0  # nodes share a kernel
+            kernel = np.exp(-np.square(shifts - off_node))
             sums[near[part]] = np.vecdot(kernel, windows[firsts[part]])
         return sums / (2 * math.pi * self._sd**2) / self._cells.step
 

@@ -26,7 +26,8 @@ from distributions.plot.canvas import (
 )
 from distributions.plot.subjects import Data, Model, data_of, required_model
 
-REPLICATES = 299  # these leave the band's width uncertain by about 3%
+# These leave the band's width uncertain by about 1.5% and 3%.
+REPLICATES, SLOW_REPLICATES = 999, 299
 MOST_SIMULATED = 1000  # values in a simulated sample: by then the law of sqrt(n) D has settled
 
 
@@ -87,7 +88,8 @@ def _half_width(data: Data, model: Model, level: float, rng: Seed) -> tuple[floa
     replicator = fit.replicator()
     replicator.n = size = _size_to_simulate(data)
     measure = Distance(partial(ks_distance, alternative="two-sided"))
-    runner = Runner(max(REPLICATES, math.ceil(10 / (1 - level))), rng, None, None)
+    replicates = REPLICATES if replicator.is_vectorised else SLOW_REPLICATES
+    runner = Runner(max(replicates, math.ceil(10 / (1 - level))), rng, None, None)
     found = monte_carlo(Simulation(replicator.law, size, measure, replicator), 0.0, runner)
     distance = float(np.quantile(found["simulated"], level, method="weibull"))
     return distance * math.sqrt(size / n), ", allowing for the estimation"

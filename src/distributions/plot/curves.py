@@ -1,6 +1,7 @@
 """Draw a law, or any d, p or q function."""
 
 import inspect
+import math
 import sys
 from collections.abc import Mapping
 from functools import partial
@@ -11,11 +12,13 @@ import numpy as np
 import distributions
 from distributions._core.inputs import as_real
 from distributions._core.law import Law
+from distributions.fitting.density import Density as FittedDensity
 from distributions.gof.models import is_fit
 from distributions.plot import laws
 from distributions.plot.canvas import Axes, axes_for, enlist, finish, next_style
-from distributions.plot.subjects import Model, call_text, model_of, models_of
+from distributions.plot.subjects import Model, call_text, data_of, model_of, models_of
 
+MOST_MEMBERS = 100
 _KINDS = {"d": "pdf", "p": "cdf", "q": "ppf"}
 _METHODS: dict[str, tuple[str, dict[str, bool]]] = {
     "pdf": ("pdf", {}),
@@ -66,8 +69,15 @@ def curve(
     """
     if isinstance(what, partial) and not what.args:
         what, params = what.func, {**what.keywords, **params}
+    if is_fit(what) and isinstance(what.law, FittedDensity):
+        seen = data_of(what).values
+        from_, to = _range(from_, to, lambda: (seen[0], seen[-1]))
+        label = call_text(what.name, what.params) if label is None else label
+        what = what.law.pdf
     name = getattr(what, "__name__", "")
-    if isinstance(what, Law | Mapping | list | tuple | type) or is_fit(what):
+    if isinstance(what, Law) and what.batch_shape:
+        models = models_of(_members(what))
+    elif isinstance(what, Law | Mapping | list | tuple | type) or is_fit(what):
         models = models_of(what)
     elif not callable(what):
         raise TypeError(f"curve draws a law, a fit or a function, not {type(what).__name__}")
@@ -84,6 +94,19 @@ def curve(
     if label is not None:
         models = [model._replace(label=label) for model in models]
     return _laws(models, kind or "pdf", params, from_, to, ax, color)
+
+
+def _members(law: Law) -> list[Law]:
+    """The laws of a batch, one by one."""
+    if math.prod(law.batch_shape) > MOST_MEMBERS:
+        raise ValueError(f"curve draws at most {MOST_MEMBERS} laws, got shape {law.batch_shape}")
+    arrays = {
+        name: np.broadcast_to(value, law.batch_shape)
+        for name, value in law.params.items()
+        if isinstance(value, np.ndarray)
+    }
+    places = np.ndindex(law.batch_shape)
+    return [law.replace(**{name: array[i] for name, array in arrays.items()}) for i in places]
 
 
 def _is_r_function(function: Any) -> bool:

@@ -124,7 +124,8 @@ def _common_support(models: list[Model], data: Data) -> tuple[float, float] | No
         return None
     lows, highs = zip(*[each.law.support() for each in models])
     low, high = min(lows), max(highs)
-    return (low, high) if low <= data.values[0] and data.values[-1] <= high else None
+    holds_data = low <= data.values[0] and data.values[-1] <= high
+    return (low, high) if holds_data and low < high else None
 
 
 def _view(data: Data) -> tuple[float, float, str]:

@@ -78,7 +78,7 @@ def data_of(x: Any, weights: Any = None, na_rm: bool = False, name: str = "x") -
             )
         x, weights = x.data.exact.values, x.data.exact.weights
     elif isinstance(x, Ecdf):
-        x, weights = x.values, x.probs
+        x, weights = x.values, x._weights  # counts, unless it was given weights
     values, weights = in_order(*as_weighted_sample(x, weights, name, na_rm=na_rm))
     weights = np.ones(values.size) if weights is None else weights
     return Data(values, weights, own_name if isinstance(own_name, str) and own_name else name)

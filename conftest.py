@@ -1,0 +1,15 @@
+"""Tests and doctests draw off screen, and leave no figures open."""
+
+import os
+import sys
+
+import pytest
+
+os.environ["MPLBACKEND"] = "agg"
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
