@@ -13,8 +13,8 @@ def side_by_side(work, ours, peer_name, peer, floor=None):
     report(work, our_time, peer_name, peer_time, floor)
 
 
-def kdepy(x, bw, weights=None):
-    return FFTKDE(bw=bw).fit(x, weights).evaluate(512)
+def kdepy(x, bw, weights=None, points=512):
+    return FFTKDE(bw=bw).fit(x, weights).evaluate(points)
 
 
 def time_density(name, x, floor):
@@ -22,6 +22,9 @@ def time_density(name, x, floor):
     label = f"density, {x.size:,} {name}"
     side_by_side(label, lambda: density(x), "KDEpy", lambda: kdepy(x, "silverman"), floor)
     side_by_side(f"{label}, bw given", lambda: density(x, bw), "KDEpy", lambda: kdepy(x, bw), floor)
+    if (points := int(np.ptp(x) / bw)) > 512:  # KDEpy's grid must be this fine to see the peak
+        work = f"  the same, KDEpy at {points:,} points"
+        side_by_side(work, lambda: density(x, bw), "KDEpy", lambda: kdepy(x, bw, None, points))
 
 
 def print_errors(name, x):

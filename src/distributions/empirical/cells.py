@@ -85,7 +85,7 @@ def _by_tallying(
     unit = 2.0 ** data.values.size.bit_length()
     # Adding `shift` rounds a value to a whole slice, whose number then stands in the low bits.
     shift = _ROUNDER - (first * SLICES - SLICES // 2)
-    buffers = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK, np.int64), np.empty(BLOCK, complex)
+    buffers = [np.empty(BLOCK, kind) for kind in ("float64", "float64", "int64", "complex128")]
     for start in range(0, data.values.size, BLOCK):
         values = data.values[start : start + BLOCK]
         offsets, nearest, places, terms = (buffer[: values.size] for buffer in buffers)
@@ -121,6 +121,6 @@ def _from_slices() -> tuple[np.ndarray, np.ndarray]:
     centres, k = np.arange(SLICES)[:, None] / SLICES - 0.5, np.arange(TERMS)
     zeroth, first, second = (
         choices * centres ** np.maximum(k - j, 0) / SLICES**j
-        for j, choices in enumerate([1, k, k * (k - 1) / 2])
+        for j, choices in enumerate([np.ones(TERMS), k, k * (k - 1) / 2])
     )
     return zeroth, np.stack([first, second], axis=1).reshape(-1, TERMS)
