@@ -11,7 +11,7 @@ from distributions._core.domains import (
 )
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
-from distributions._core.streams import Seed
+from distributions._core.streams import Seed, uniforms
 from distributions._numeric.elementary import (
     INF,
     TINY,
@@ -55,7 +55,7 @@ class Exponential(ClosedFormLaw):
         return x
 
     def _draw(self, rng: np.random.Generator, n: int, rate: Real) -> Real:
-        return rng.standard_exponential(n) / rate
+        return log(uniforms(rng, n)) / -rate
 
     def _mean(self, rate: Real) -> Real:
         return 1.0 / rate

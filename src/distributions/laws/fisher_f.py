@@ -17,8 +17,10 @@ from distributions._numeric.elementary import (
     INF,
     NAN,
     TINY,
+    Mask,
     Real,
     anywhere,
+    clip,
     exp,
     log,
     log1p,
@@ -69,10 +71,10 @@ class FisherF(ContinuousLaw):
         return (1.0 * point, where(point, 1.0, INF)) if anywhere(point) else (0.0, INF)
 
     def _log_density(self, x: Real, a: Real, b: Real) -> Real:
-        return select(a + b < INF, _log_density, _limit_log_density, x, a, b)
+        return select(_is_limit(a, b), _limit_log_density, _log_density, x, a, b)
 
     def _tails(self, x: Real, a: Real, b: Real) -> Tails:
-        return select(a + b < INF, _tails, _limit_tails, x, a, b)
+        return select(_is_limit(a, b), _limit_tails, _tails, x, a, b)
 
     def _quantile(self, p: Tails, a: Real, b: Real) -> Real:
         odds = select(a + b < 1e100, beta_odds_quantile, lambda *_: NAN, p.log_odds, a, b)
@@ -139,9 +141,23 @@ def ratio_moments(
     )
 
 
+def beta_odds(x: Real, a: Real, b: Real) -> Real:
+    """a x / b, the odds of the beta variable that matches x, also where a / b is out of range."""
+    ratio = a / b
+    extreme = (ratio < TINY) | (ratio > 1 / TINY)
+    return (
+        where(extreme, exp(log(x) + log_ratio(a, b)), x * ratio) if anywhere(extreme) else x * ratio
+    )
+
+
+def _is_limit(a: Real, b: Real) -> Mask:
+    """Whether one shape is infinite, or as good as infinite."""
+    return maximum(a, b) >= 1e200 * clip(minimum(a, b), 1.0, 1e108)
+
+
 def _tails(x: Real, a: Real, b: Real) -> Tails:
     """I_u(a, b), where u / (1 - u) = a x / b."""
-    odds = x * (a / b)
+    odds = beta_odds(x, a, b)
     return select((odds > TINY) & (odds < 1 / TINY), _body_tails, _far_tails, odds, x, a, b)
 
 
@@ -156,7 +172,7 @@ def _far_tails(odds: Real, x: Real, a: Real, b: Real) -> Tails:
 
 
 def _log_density(x: Real, a: Real, b: Real) -> Real:
-    odds = x * (a / b)
+    odds = beta_odds(x, a, b)
     saddle = (maximum(a, b) >= 30) & (odds > TINY) & (odds < 1 / TINY)
     return select(saddle, _log_density_saddle, _log_density_direct, odds, x, a, b)
 

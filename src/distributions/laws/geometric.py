@@ -38,6 +38,7 @@ class Geometric(CountLaw):
     """
 
     domains = {"prob": Domain(0, 1, "(]")}
+    _shortcuts_from = 5000  # below this, the closed forms beat a table
 
     def __init__(self, prob: ArrayLike) -> None:
         super().__init__(prob=prob)

@@ -40,6 +40,7 @@ class LogNormal(ClosedFormLaw):
     """
 
     domains = {"meanlog": REAL, "sdlog": NON_NEGATIVE}
+    _inversion_from = 500_000
 
     def __init__(self, meanlog: ArrayLike = 0.0, sdlog: ArrayLike = 1.0) -> None:
         super().__init__(meanlog=meanlog, sdlog=sdlog)

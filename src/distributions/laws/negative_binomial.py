@@ -15,6 +15,7 @@ from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
 from distributions._numeric.elementary import (
+    HUGE,
     INF,
     Real,
     anywhere,
@@ -52,6 +53,10 @@ class NegativeBinomial(CountLaw):
         Constraint(
             "an infinite size needs mu, not prob",
             lambda size, prob=1.0, mu=None: (size < INF) | (prob == 1),
+        ),
+        Constraint(
+            "mu / size must be finite",
+            lambda size, prob=None, mu=0.0: (size == 0) | (mu <= size * HUGE),
         ),
     )
 
@@ -107,7 +112,8 @@ class NegativeBinomial(CountLaw):
         return Gamma(1.0)._guess(p, shape, rate) + (0.5 - size * fail / (1.0 + fail))
 
     def _draw(self, rng: np.random.Generator, n: int, size: Real, prob: Real, fail: Real) -> Real:
-        return poisson_variates(rng, n, gamma_variates(rng, n, size) * fail / prob)
+        draws = gamma_variates(rng, n, size)
+        return poisson_variates(rng, n, (draws.item() if n == 1 else draws) * fail / prob)
 
     def _mean(self, size: Real, prob: Real, fail: Real) -> Real:
         return size * fail / prob

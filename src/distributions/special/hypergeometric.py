@@ -31,6 +31,8 @@ _MOST_TERMS = 256
 _NODES = 26
 _RUNG = 1.2  # a long sum is rounded up to _MOST_TERMS * _RUNG^i terms, so that sums share rules
 _ATANH_REMAINDER = Polynomial([2 / (2 * k + 3) for k in range(17)])
+_COUNTS = np.maximum(np.arange(1000.0), 1e-30)
+_PEAKS = (saddle_factor(_COUNTS) / _COUNTS).tolist()  # `_peak` of the small counts
 
 
 def log_table_mass(a: Real, b: Real, c: Real, d: Real) -> Real:
@@ -87,13 +89,16 @@ def _mass(a: Real, b: Real, c: Real, d: Real, gap: Real) -> tuple[Real, Real]:
 
 def _peak(count: Real) -> Real:
     """count^count exp(-count) / count!."""
+    if type(count) is float and count < len(_PEAKS):
+        return _PEAKS[int(count)]
     count = maximum(count, 1e-30)
     return saddle_factor(count) / count
 
 
 def _deviance(count: Real, mean: Real, gap: Real) -> Real:
     """`stirling.deviance` to the last bits: whole counts have no rounding to hide its own."""
-    return select(3.0 * abs(gap) < count + mean, _deviance_near, _deviance_far, count, mean, gap)
+    near = (3.0 * abs(gap) < count + mean) & (count > 40)
+    return select(near, _deviance_near, _deviance_far, count, mean, gap)
 
 
 def _deviance_near(count: Real, mean: Real, gap: Real) -> Real:

@@ -21,7 +21,7 @@ from distributions._numeric.elementary import (
 )
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
-from distributions.laws.fisher_f import FisherF, ratio_moments
+from distributions.laws.fisher_f import FisherF, beta_odds, ratio_moments
 from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.beta import odds_guess
 from distributions.laws.noncentral.chi_squared import (
@@ -58,7 +58,7 @@ class NoncentralF(NoncentralLaw):
         return self._central._support(a, b)
 
     def _is_one_term(self, x: Real, a: Real, b: Real, mean: Real) -> Mask:
-        return (mean == 0) | (a == INF) | (x * (a / where(b < MOST_DF, b, 1.0)) < EDGE)
+        return (mean == 0) | (a == INF) | (beta_odds(x, a, where(b < MOST_DF, b, 1.0)) < EDGE)
 
     def _one_term(self, a: Real, b: Real, mean: Real) -> tuple[Real, ...]:
         return where(a < INF, -mean, 0.0), a, b
@@ -118,13 +118,13 @@ def _moments(a: Real, b: Real, mean: Real) -> tuple[Real, Real, Real, Real]:
 
 
 def _tails(x: Real, a: Real, b: Real, mean: Real) -> Tails:
-    odds = x * (a / b)
+    odds = beta_odds(x, a, b)
     tails = mixture_tails(BetaPoint.at_odds(odds, b), a, mean)
     return shrunk(tails, True, _log_past_edge(x, a, b)) if anywhere(odds > 1 / EDGE) else tails
 
 
 def _log_density(x: Real, a: Real, b: Real, mean: Real) -> Real:
-    odds = x * (a / b)
+    odds = beta_odds(x, a, b)
     value = mixture_log_term(BetaPoint.at_odds(odds, b), a, mean) - log(x)
     return value + _log_past_edge(x, a, b) if anywhere(odds > 1 / EDGE) else value
 

@@ -35,6 +35,6 @@ def _peak(point: Point, a: Real, mean: Real) -> Real:
     """The j of the density's largest term: the root of j (a + j) = mean lead(a + j)."""
     unit = 1.0 + 0.5 * a + 0.5 * mean  # keeps the squares in range
     middle = (mean * point.x - a) * (0.5 / unit)
-    product = mean / unit * point.lead(a)
-    far = abs(middle) + sqrt(middle * middle + product / unit)
-    return where(middle >= 0, unit * far, product / (far + 1e-300))
+    product = mean / unit / unit * point.lead(a)
+    far = abs(middle) + sqrt(middle * middle + product)
+    return unit * where(middle >= 0, far, product / (far + 1e-300))

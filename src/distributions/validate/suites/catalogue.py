@@ -118,8 +118,8 @@ SUITES = [
         Exponential,
         [Exponential(), Exponential(rate=0.004)],
         twin=lambda law: stats.expon(scale=1 / law.rate),
-        construction=lambda law, rng, n: -np.log1p(-rng.random(n)) / law.rate,
-        definition="minus the log of a uniform",
+        construction=lambda law, rng, n: _squares(2, 0.0, rng, n) / (2 * law.rate),
+        definition="the mean of two squared normals",
         r_suffix="exp",
     ),
     Suite(
