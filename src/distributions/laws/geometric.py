@@ -17,7 +17,7 @@ from distributions._numeric.elementary import (
     INF,
     Real,
     everywhere,
-    expm1,
+    exp,
     floor,
     log,
     log1p,
@@ -60,7 +60,7 @@ class Geometric(CountLaw):
         log_upper, step = p.log_upper, log1p(-prob)
         steps = log_upper / step
         k = floor(steps)
-        doubt = 1e-12 * steps - 2.0 * EPS * expm1(-maximum(log_upper, -40.0)) / step
+        doubt = 1e-12 * steps - 2.0 * EPS * exp(-maximum(log_upper, -40.0)) / step
         clear = abs(steps - k - 0.5) < 0.5 - doubt
         search = super()._quantile
         return select(clear, first_argument, lambda k, p, prob: search(p, prob), k, p, prob)

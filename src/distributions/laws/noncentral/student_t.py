@@ -92,10 +92,10 @@ class NoncentralT(NoncentralLaw):
         return where(df > 2, _moments(df, ncp)[0], where(df > 1, INF, NAN))
 
     def _skewness(self, df: Real, ncp: Real) -> Real:
-        return where(df > 3, _moments(df, ncp)[1], NAN)
+        return where(df > 3, (df < INF) * _moments(df, ncp)[1], NAN)
 
     def _kurtosis(self, df: Real, ncp: Real) -> Real:
-        return where(df > 4, _moments(df, ncp)[2], where(df > 2, INF, NAN))
+        return where(df > 4, (df < INF) * _moments(df, ncp)[2], where(df > 2, INF, NAN))
 
 
 # The four kernels below take t = |x| and d = |ncp|; their tails are for a positive ncp.
