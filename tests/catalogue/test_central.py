@@ -51,6 +51,14 @@ def test_hypergeometric_log_of_a_mass_near_one():
     )
 
 
+def test_hypergeometric_short_sums_beside_long_ones():
+    assert d.dhyper(0, 10, 1e300, 9, log=True) == pytest.approx(-9e-299, rel=1e-14, abs=0)
+    rows = [(0, 1e6, 1e12, 1e6), (3900, 8000, 8000, 7800)]
+    assert_allclose(
+        d.phyper(*np.tile(rows, (300, 1)).T)[:2], [d.phyper(*row) for row in rows], 1e-13
+    )
+
+
 @pytest.mark.parametrize("urn", [(1, 1, 1), (2, 1, 1), (1, 2, 2), (2, 2, 2), (5, 9, 11)])
 def test_moments_of_small_urns(urn):
     m, n, k = urn

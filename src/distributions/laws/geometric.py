@@ -50,7 +50,8 @@ class Geometric(CountLaw):
         return log(prob) + k * log1p(-prob)
 
     def _tails(self, k: Real, prob: Real) -> Tails:
-        return OneTail((k + 1.0) * log1p(-prob), is_upper=True, in_logs=True)
+        # The smaller tail, as the quantile search compares it: a cdf near 1 then rounds alike.
+        return OneTail((k + 1.0) * log1p(-prob), is_upper=True, in_logs=True).smaller()
 
     def _guess(self, p: Tails, prob: Real) -> Real:
         return p.log_upper / log1p(-prob)

@@ -53,7 +53,7 @@ def table_tail(a: Real, b: Real, c: Real, d: Real) -> SmallTail:
 
 def _log_dominant_mass(a: Real, b: Real, c: Real, d: Real, _: Real) -> Real:
     """The log of a mass near 1, from the other masses over it."""
-    others = ratio_series(_ratio, 16, a, b, c, d) + ratio_series(_ratio, 16, b, a, d, c)
+    others = _masses_below(16, a, b, c, d) + _masses_below(16, b, a, d, c)
     return 0.0 - log1p(others)
 
 
@@ -121,12 +121,18 @@ def _terms(a: Real, b: Real, c: Real, d: Real) -> Real:
     return minimum(terms + 2.0, minimum(a, d))
 
 
-def _ratio(j: Real, a: Real, b: Real, c: Real, d: Real) -> Real:
-    return (a - (j - 1.0)) / (b + j) * ((d - (j - 1.0)) / (c + j))
+def _masses_below(terms: int, a: Real, b: Real, c: Real, d: Real) -> Real:
+    """The sum of this many masses below a, over the mass at a."""
+    return ratio_series(_ratio, terms, minimum(a, d) + 1.0, b, c, maximum(a, d) + 1.0)
+
+
+def _ratio(j: Real, small: Real, b: Real, c: Real, large: Real) -> Real:
+    # Past the end of the support it must be 0, or the products would overflow.
+    return (small > j) * (small - j) / (b + j) * ((large - j) / (c + j))
 
 
 def _short_sum(terms: Real, a: Real, b: Real, c: Real, d: Real, gap: Real) -> Real:
-    return 1.0 + ratio_series(_ratio, 1 + int(largest(terms)), a, b, c, d)
+    return 1.0 + _masses_below(1 + int(largest(terms)), a, b, c, d)
 
 
 def _long_sum(terms: Real, *table: Real) -> Real:
