@@ -12,7 +12,6 @@ then a single integral of a positive function, which keeps its relative accuracy
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +25,7 @@ from distributions._numeric.elementary import (
     Real,
     exp,
     expm1,
+    largest,
     log,
     log1m_exp,
     log1p,
@@ -36,8 +36,8 @@ from distributions._numeric.elementary import (
     where,
 )
 from distributions._numeric.long_sums import long_sum
-from distributions._numeric.peaks import log_peak_integral
-from distributions._numeric.regions import select
+from distributions._numeric.quadrature import log_integrals
+from distributions._numeric.regions import select, subset
 from distributions._numeric.running import running_sum
 from distributions._numeric.tails import SmallTail, Tails
 from distributions.laws.beta import Beta
@@ -62,8 +62,7 @@ class _Depth(NamedTuple):
     d: float
 
     def log_density(self, y: Real, m: Real) -> Real:
-        reach = 60.0 + 50.0 / min(self.b, 1.0)  # T's density has a pole at 0 when b < 1
-        return log_peak_integral(partial(self._term, self._log_t_density), reach, y, m)
+        return self._convolved(self._log_t_density, min(self.b, 1.0), y, m)
 
     def tails(self, y: Real, m: Real) -> SmallTail:
         """The tails of exp(-(T + R)) at exp(-y)."""
@@ -84,7 +83,19 @@ class _Depth(NamedTuple):
         def log_tail(t: Real, log_t: Real) -> Real:
             return _beta_tails_at_depth(maximum(t, TINY), self.a, self.b).get(upper, True) + log_t
 
-        return log_peak_integral(partial(self._term, log_tail), 80.0, y, m)
+        return self._convolved(log_tail, 1.0, y, m)
+
+    def _convolved(self, of_t: Callable[[Real, Real], Real], power: float, y: Real, m: Real) -> Real:
+        """The log of the integral of `_term`, where exp(of_t) vanishes at 0 as t^power does."""
+
+        def term(u: np.ndarray, row: np.ndarray) -> np.ndarray:
+            return self._term(of_t, u, subset(y, row), subset(m, row))
+
+        # In the far tails, and where R is tiny beside T, the peak moves away from an even split.
+        far = 50.0 + abs(log(self.rate)) + log(largest(m))
+        cuts = [-far - 50.0 / max(power, TINY), -far, -12.0, -3.0, 3.0, 12.0, far]
+        logs = log_integrals(term, np.tile(cuts, (np.broadcast(y, m).size, 1)))
+        return logs if np.ndarray in (type(y), type(m)) else logs.item()
 
     def _term(self, of_t: Callable[[Real, Real], Real], u: Real, y: Real, m: Real) -> Real:
         """The log integrand of a convolution, where y is split as t : r = exp(u) : 1."""

@@ -24,6 +24,7 @@ MOST_DISCOUNT = 0.9999  # the integral cancels by a factor of 1 / (1 - d)
 
 _NEGLIGIBLE = 45.0
 _LONGEST_RUN = 2000
+_NODES_AT_ONCE = 24
 _BEND = math.sqrt(0.5) / (1.0 - math.sqrt(0.5))  # gives the hyperbola asymptotes at 135 degrees
 
 
@@ -68,23 +69,26 @@ def _run_from(k: int, n: int, d: float, most: int) -> np.ndarray:
     spread = _saddle(k, n, d)[1]
     length = int(min(3.5 * spread + 1, 0.4 * min(k, n - k) + 1, _LONGEST_RUN, most))
     saddle, spread = _saddle(k + 0.5 * length, n, d)
-    poles = d * np.arange(k, k + length)[:, None]
-    step = min(0.07, 0.55 * (saddle + poles.item(0)) / (saddle * spread * _BEND))
-    v = step * np.arange(24)
+    # From the run's end back to its start, F gains a factor of 1 + shift * nearness each step.
+    nearness = 1.0 / (saddle + d * np.arange(k + length - 1, k - 1, -1))[:, None]
+    step = min(0.07, 0.55 * (saddle + d * k) / (saddle * spread * _BEND))
+    shift, logs = np.empty(0, complex), np.empty(0, complex)
     while True:
-        shift = saddle * _BEND * (1j * np.sinh(v) - 2.0 * np.sinh(0.5 * v) ** 2)
-        logs = _log_integrand(shift, saddle, k, n, d)
-        shrink = (saddle + poles) / (saddle + poles + shift)
-        at_end = logs.real + np.log(abs(shrink[0] * shrink[-1])) * (0.5 * length)
-        sizes = np.maximum(logs.real, at_end) + v
+        v = step * np.arange(shift.size + _NODES_AT_ONCE)
+        more = saddle * _BEND * (1j * np.sinh(v) - 2.0 * np.sinh(0.5 * v) ** 2)[shift.size :]
+        shift = np.append(shift, more)
+        logs = np.append(logs, _log_integrand(more, saddle, k + length, n, d))
+        gain = length * np.log(abs(1.0 + shift * nearness[length // 2]))
+        sizes = logs.real + np.maximum(gain, 0.0) + v
         if sizes.min() < -_NEGLIGIBLE or v[-1] > 15:
             break
-        v = step * np.arange(3 * v.size)
     kept = np.argmax(sizes <= max(-_NEGLIGIBLE, sizes.min()))
     terms = (np.exp(logs) * (1j * np.cosh(v) - np.sinh(v)))[:kept]
     terms[0] *= 0.5
-    integrals = np.append(terms.sum().imag, (shrink[:, :kept].cumprod(0) @ terms).imag)
-    return integrals[1:] / integrals[:-1] / (saddle + poles[:, 0])
+    factors = nearness * shift[:kept]
+    factors += 1.0
+    integrals = np.append(terms.sum().imag, (factors.cumprod(0, out=factors) @ terms).imag)
+    return (integrals[:-1] / integrals[1:] * nearness[:, 0])[::-1]
 
 
 def _saddle(k: float, n: int, d: float) -> tuple[float, float]:
