@@ -142,8 +142,8 @@ class DirichletProcess(Process):
             self._half_widths[level] = half_width(self.alpha, self.base, level)
         # Outside the base's support the random cdf is 0 or 1 for certain.
         low, high = self.base.support()
-        reach = self._half_widths[level] * ((points >= low) & (points < high))
         centre = self.base.cdf(points)
+        reach = self._half_widths[level] * (((points > low) | (centre > 0)) & (points < high))
         return clip(centre - reach, 0.0, 1.0), clip(centre + reach, 0.0, 1.0)
 
     @cached_property

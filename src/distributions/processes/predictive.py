@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any
@@ -13,7 +13,6 @@ import numpy as np
 from distributions._core.count_tables import TAIL_FUZZ, thresholds
 from distributions._core.expectations import guarded_partial_mean
 from distributions._core.law import DiscreteLaw, Law
-from distributions._numeric.blocks import blockwise
 from distributions._numeric.elementary import (
     EPS,
     INF,
@@ -44,10 +43,10 @@ class Predictive(Law):
     _atom_at_low = True
 
     def __init__(self, alpha: float, base: Law, n: float, data: Discrete) -> None:
-        self._values, self._shape = {}, ()
+        self._values = {f"the base's {name}": value for name, value in base._values.items()}
+        self._shape = ()
         self._given = {"alpha": alpha, "base": base, "n": n, "data": data}
         self._base, self._data = base, data
-        self._base_args = base._arguments(*base._values.values())
         self._shares = alpha / (alpha + n), n / (alpha + n)
 
     @property
@@ -55,32 +54,26 @@ class Predictive(Law):
         """The prior's `alpha` and `base`, and the number and empirical law of the observations."""
         return MappingProxyType(self._given)
 
-    def _both(self, kernel: Callable[..., Any], *leading: Any) -> tuple[Any, Any]:
-        """`kernel(law, *leading, *arguments)` for the base and for the data."""
-        return kernel(self._base, *leading, *self._base_args), kernel(self._data, *leading)
+    def _arguments(self, *values: Real) -> tuple[Real, ...]:
+        return self._base._arguments(*values)
 
     def _mixed(self, prior: Real, seen: Real) -> Real:
         return self._shares[0] * prior + self._shares[1] * seen
 
-    def _log_mixed(self, prior: Real, seen: Real) -> Real:
-        return _plain(np.logaddexp(log(self._shares[0]) + prior, log(self._shares[1]) + seen))
+    def _support(self, *args: Real) -> tuple[Real, Real]:
+        (low, high), (first, last) = self._base._support(*args), self._data._support()
+        return minimum(low, first), maximum(high, last)
 
-    def _support(self) -> tuple[Real, Real]:
-        lows, highs = zip(*self._both(lambda law, *args: law._support(*args)))
-        return float(min(lows)), float(max(highs))
+    def _mass(self, x: Real, *args: Real) -> Real:
+        return self._mixed(self._base._guarded_mass(x, *args), self._data._guarded_mass(x))
 
-    def _mass(self, x: Real) -> Real:
-        return self._mixed(*self._both(lambda law, *args: law._guarded_mass(*args), x))
+    def _log_density(self, x: Real, *args: Real) -> Real:
+        mass = self._mass(x, *args)
+        prior = log(self._shares[0]) + self._base._guarded_density(True, x, *args)
+        return where(self._data._guarded_mass(x) > 0, log(mass), prior)
 
-    def _log_density(self, x: Real) -> Real:
-        prior, seen = self._both(lambda law, *args: law._guarded_density(True, *args), x)
-        if self._base.discrete:
-            return self._log_mixed(prior, seen)
-        mass = self._mass(x)
-        return where(mass > 0, log(mass), log(self._shares[0]) + prior)
-
-    def _tails(self, x: Real) -> Tails:
-        prior, seen = self._both(lambda law, *args: law._guarded_tails(*args), x)
+    def _tails(self, x: Real, *args: Real) -> Tails:
+        prior, seen = self._base._guarded_tails(x, *args), self._data._guarded_tails(x)
         lower, upper = self._mixed(prior.lower, seen.lower), self._mixed(prior.upper, seen.upper)
         is_upper = upper < lower
         # Beyond the data only the base is left, and its tail may be too small for a double.
@@ -90,8 +83,8 @@ class Predictive(Law):
         factor = where(alone, self._shares[0] * factor, minimum(lower, upper))
         return SmallTail(is_upper, factor, where(alone, exponent, 0.0))
 
-    def _just_below(self, x: Real) -> Real:
-        prior, seen = self._both(lambda law, *args: law._just_below(*args), x)
+    def _just_below(self, x: Real, *args: Real) -> Real:
+        prior, seen = self._base._just_below(x, *args), self._data._just_below(x)
         # A count law steps back a whole unit, which may pass over observations.
         previous = _plain(self._gaps[0][self._data.values.searchsorted(x)])
         return where(prior == x, seen, maximum(prior, previous))
@@ -107,47 +100,48 @@ class Predictive(Law):
         """For each setting of the flags, `cdf` at the observations, signed so that it rises."""
         return {}
 
-    def _quantile(self, p: Tails) -> Real:
+    def _quantile(self, p: Tails, *args: Real) -> Real:
         value, upper, in_logs = p if isinstance(p, OneTail) else (p.log_lower, False, True)
         sign = -1.0 if upper else 1.0
 
-        def reach(x: Real) -> Real:
-            return sign * thresholds(self._guarded_tails(x), upper, in_logs)
+        def reach(x: Real, *args: Real) -> Real:
+            return sign * thresholds(self._guarded_tails(x, *args), upper, in_logs)
 
         if (upper, in_logs) not in self._steps:
-            self._steps[upper, in_logs] = np.maximum.accumulate(blockwise(reach, self._data.values))
+            steps = self._evaluate(reach, self._data.values)
+            self._steps[upper, in_logs] = np.maximum.accumulate(steps)
         gap = self._steps[upper, in_logs].searchsorted(sign * value)
-        x = self._within_gap(p, gap)
+        x = self._within_gap(p, gap, *args)
         # Taking the data's share from p rounds it, which could carry it past an atom of the base.
         eased = value * (1.0 - sign * TAIL_FUZZ * (-10.0 if in_logs else 10.0))
         if not in_logs:
             eased = where(value > 0.5, value - sign * (EPS + 10 * TAIL_FUZZ * (1 - value)), eased)
-        atom = self._within_gap(OneTail(eased, upper, in_logs), gap)
-        is_answer = (self._guarded_mass(atom) > 0) & (reach(atom) >= sign * value)
+        atom = self._within_gap(OneTail(eased, upper, in_logs), gap, *args)
+        is_answer = (self._guarded_mass(atom, *args) > 0) & (reach(atom, *args) >= sign * value)
         return where(is_answer, atom, x)
 
-    def _within_gap(self, p: Tails, gap: Any) -> Real:
+    def _within_gap(self, p: Tails, gap: Any, *args: Real) -> Real:
         """The base's quantile at what the data leave of p, kept between two observations."""
         edges, below, above = self._gaps
 
-        def on_side(upper: bool, log_p: Real, gap: Any) -> Real:
+        def on_side(upper: bool, log_p: Real, gap: Any, *args: Real) -> Real:
             seen = self._shares[1] * _plain((above if upper else below)[gap])
             left = where(seen > 0, log(maximum(exp(log_p) - seen, 0.0)), log_p)
             rest = OneTail(minimum(left - log(self._shares[0]), 0.0), upper, True)
-            return self._base._guarded_quantile(rest, *self._base_args)
+            return self._base._guarded_quantile(rest, *args)
 
         small = p.smaller()
         sides = partial(on_side, True), partial(on_side, False)
-        x = select(small.is_upper, *sides, small.log_value, gap)
+        x = select(small.is_upper, *sides, small.log_value, gap, *args)
         return clip(x, _plain(edges[gap]), _plain(edges[gap + 1]))
 
-    def _draw(self, rng: np.random.Generator, n: int) -> Real:
+    def _draw(self, rng: np.random.Generator, n: int, *args: Real) -> Real:
         draws = self._data._draw(rng, n)
         is_new = rng.random(n) < self._shares[0]
         draws[is_new] = self._base.rvs(int(is_new.sum()), rng=rng)
         return draws
 
-    def _mean(self) -> Real:
+    def _mean(self, *args: Real) -> Real:
         return self._mixed(self._base.mean(), self._data.mean())
 
     def _central_moment(self, order: int) -> float:
@@ -158,21 +152,22 @@ class Predictive(Law):
             _moment_about(self._data, -self._shares[0] * apart, order),
         )
 
-    def _var(self) -> Real:
+    def _var(self, *args: Real) -> Real:
         return self._central_moment(2) if math.isfinite(self._base.var()) else self._base.var()
 
-    def _skewness(self) -> Real:
+    def _skewness(self, *args: Real) -> Real:
         if not math.isfinite(self._base.var()):
             return self._base.skewness()
         return self._central_moment(3) / self._central_moment(2) ** 1.5
 
-    def _kurtosis(self) -> Real:
+    def _kurtosis(self, *args: Real) -> Real:
         if not math.isfinite(self._base.var()) or self._base.kurtosis() == INF:
             return self._base.kurtosis()
         return self._central_moment(4) / self._central_moment(2) ** 2 - 3.0
 
-    def _partial_mean(self, x: Real, upper: bool) -> Real:
-        return self._mixed(*self._both(guarded_partial_mean, upper, x))
+    def _partial_mean(self, x: Real, upper: bool, *args: Real) -> Real:
+        prior = guarded_partial_mean(self._base, upper, x, *args)
+        return self._mixed(prior, guarded_partial_mean(self._data, upper, x))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._given == other._given

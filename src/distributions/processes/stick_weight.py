@@ -19,7 +19,11 @@ from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import COUNT, REAL
+from distributions._core.shortcuts import Shortcut, sample_of
+from distributions._core.tabulation import KERNEL_NOISE, covering_table
+from distributions._numeric.blocks import blockwise
 from distributions._numeric.elementary import (
+    EPS,
     INF,
     TINY,
     Real,
@@ -85,7 +89,9 @@ class _Depth(NamedTuple):
 
         return self._convolved(log_tail, 1.0, y, m)
 
-    def _convolved(self, of_t: Callable[[Real, Real], Real], power: float, y: Real, m: Real) -> Real:
+    def _convolved(
+        self, of_t: Callable[[Real, Real], Real], power: float, y: Real, m: Real
+    ) -> Real:
         """The log of the integral of `_term`, where exp(of_t) vanishes at 0 as t^power does."""
 
         def term(u: np.ndarray, row: np.ndarray) -> np.ndarray:
@@ -172,6 +178,7 @@ class StickWeight(ContinuousLaw):
     domains = {"alpha": REAL, "index": COUNT, "discount": DISCOUNT}
     _floats_up_to = 1
     _shortcuts_from = 600
+    _inversion_from = INF  # a draw costs far less than a quantile
 
     def __init__(self, alpha: float, index: ArrayLike, discount: float = 0.0) -> None:
         alpha, d = checked_parameters("StickWeight", alpha, discount)
@@ -199,6 +206,27 @@ class StickWeight(ContinuousLaw):
             return where(x == 0, at_zero, -INF)
 
         return select(m > 0, later, lambda x, m: _FIRST._log_density(x, a, b), x, m)
+
+    def _pdf_shortcut(self, in_logs: bool, x: np.ndarray, m: float) -> Shortcut | None:
+        """A table of the log density against the log of the depth."""
+        seen = np.sort(np.log(-np.log(sample_of(x))))
+
+        def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return t, blockwise(self._depth.log_density, np.exp(t), m)
+
+        def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
+            return 2 * KERNEL_NOISE + 4 * EPS * (abs(value) + slope * (1 + abs(t)))
+
+        table = covering_table(sample, tolerance, seen, x.size) if m else None
+        if table is None:
+            return None
+
+        def shortcut(x: np.ndarray) -> np.ndarray:
+            depth = -np.log(x)
+            logs = table(np.log(depth)) + depth
+            return logs if in_logs else np.exp(logs)
+
+        return shortcut
 
     def _tails(self, x: Real, m: Real) -> Tails:
         return _weight_tails(self._depth, x, m)
