@@ -15,7 +15,7 @@ from distributions._core.domains import NON_NEGATIVE, REAL, Domain, ParameterErr
 from distributions._core.inputs import as_real
 from distributions._core.law import DiscreteLaw
 from distributions._numeric.blocks import BLOCK
-from distributions._numeric.elementary import EPS, Real, log, where
+from distributions._numeric.elementary import EPS, NAN, Real, log, where
 from distributions._numeric.running import running_sum, sums_from_right
 from distributions._numeric.table import StepIndex
 from distributions._numeric.tails import BothTails, OneTail, Tails
@@ -105,11 +105,20 @@ class Discrete(DiscreteLaw):
         return self._weights / self._total
 
     @cached_property
+    def _staircase(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The atoms, then NaN; and both tails around them, each summed from its own end."""
+        below = np.minimum(running_sum(self._weights[:-1]) / self._total, 1.0)
+        above = np.minimum(sums_from_right(self._weights[1:]) / self._total, 1.0)
+        return (
+            np.concatenate([self._atoms, [NAN]]),
+            np.concatenate([[0.0], below, [1.0, NAN]]),
+            np.concatenate([[1.0], above, [0.0, NAN]]),
+        )
+
+    @property
     def _steps(self) -> BothTails:
-        """Both tails at each atom but the last, each summed from its own end."""
-        below = running_sum(self._weights[:-1]) / self._total
-        above = sums_from_right(self._weights[1:]) / self._total
-        return BothTails(np.minimum(below, 1.0), np.minimum(above, 1.0))
+        """Both tails at each atom but the last."""
+        return BothTails(self._staircase[1][1:-2], self._staircase[2][1:-2])
 
     @cached_property
     def _thresholds(self) -> dict[tuple[bool, bool], np.ndarray]:
@@ -136,10 +145,13 @@ class Discrete(DiscreteLaw):
         return log(self._density(x))
 
     def _tails(self, x: Real) -> Tails:
-        place, (below, above) = self._place(x), self._steps
+        edges, below, above = self._staircase
+        place = edges.searchsorted(x, "right")
         if type(x) is float:
             return BothTails(below.item(place), above.item(place))
         return BothTails(below[place], above[place])
+
+    _guarded_tails = _tails  # it takes any x, and gives the same step by every route
 
     def _quantile(self, p: Tails) -> Real:
         value, upper, in_logs = p if isinstance(p, OneTail) else (p.log_lower, False, True)

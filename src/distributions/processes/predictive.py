@@ -128,7 +128,9 @@ class Predictive(Law):
             seen = self._shares[1] * _plain((above if upper else below)[gap])
             left = where(seen > 0, log(maximum(exp(log_p) - seen, 0.0)), log_p)
             rest = OneTail(minimum(left - log(self._shares[0]), 0.0), upper, True)
-            return self._base._guarded_quantile(rest, *args)
+            # A bounded base can run out short of p, and then the next observation supplies it.
+            short = seen - exp(log_p) if upper else exp(log_p) - seen - self._shares[0]
+            return where(short > 4 * EPS, INF, self._base._guarded_quantile(rest, *args))
 
         small = p.smaller()
         sides = partial(on_side, True), partial(on_side, False)

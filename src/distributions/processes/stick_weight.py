@@ -11,6 +11,7 @@ then a single integral of a positive function, which keeps its relative accuracy
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ from distributions._numeric.long_sums import long_sum
 from distributions._numeric.quadrature import log_integrals
 from distributions._numeric.regions import select, subset
 from distributions._numeric.running import running_sum
-from distributions._numeric.tails import SmallTail, Tails
+from distributions._numeric.tails import OneTail, SmallTail, Tails
 from distributions.laws.beta import Beta
 from distributions.processes.pitman_yor import DISCOUNT, checked_parameters
 from distributions.special.beta import beta_tails, beta_tails_near_zero, log_beta_term
@@ -85,7 +86,10 @@ class _Depth(NamedTuple):
 
     def _mixed_tail(self, upper: bool, y: Real, m: Real) -> Real:
         def log_tail(t: Real, log_t: Real) -> Real:
-            return _beta_tails_at_depth(maximum(t, TINY), self.a, self.b).get(upper, True) + log_t
+            t = maximum(t, TINY)
+            if self.a == 1 and largest(t) < 600:  # a power, which costs far less
+                return OneTail(self.b * log1m_exp(-t), True, True).get(upper, True) + log_t
+            return _beta_tails_at_depth(t, self.a, self.b).get(upper, True) + log_t
 
         return self._convolved(log_tail, 1.0, y, m)
 
@@ -230,6 +234,13 @@ class StickWeight(ContinuousLaw):
 
     def _tails(self, x: Real, m: Real) -> Tails:
         return _weight_tails(self._depth, x, m)
+
+    def _quantile(self, p: Tails, m: Real) -> Real:
+        """With a small alpha most quantiles underflow, and one tail shows that for them all."""
+        underflows = (
+            p.log_odds < self._tails(math.ulp(0.0), m).log_odds if type(m) is float else False
+        )
+        return select(underflows, lambda *_: 0.0, super()._quantile, p, m)
 
     def _guess(self, p: Tails, m: Real) -> Real:
         mean, sd = self._depth.moments(m)

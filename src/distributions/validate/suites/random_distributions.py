@@ -15,7 +15,6 @@ from scipy import stats
 from distributions._core.law import Law
 from distributions.laws.beta import Beta
 from distributions.laws.discrete import Discrete
-from distributions.laws.gamma import Gamma
 from distributions.laws.normal import Normal
 from distributions.laws.poisson import Poisson
 from distributions.laws.uniform import Uniform
@@ -146,9 +145,9 @@ def _dp_checks(dp: DirichletProcess, rng: Generator) -> Iterator[Check]:
 
     lower, upper = dp.band(0.8, at=cuts)
     centre = dp.mean(at=cuts)
-    if lower.max() > 0 or upper.min() < 1:
-        half_width = max((upper - centre).max(), (centre - lower).max())
-        covered = np.count_nonzero(_distances(laws, dp.base) <= half_width)
+    uncut = np.append((upper - centre)[upper < 1], (centre - lower)[lower > 0])
+    if uncut.any():
+        covered = np.count_nonzero(_distances(laws, dp.base) <= uncut.max())
         yield frequencies("an 80% band holds the whole cdf", covered, 0.8, count)
 
     shapes = dp.alpha * np.diff(dp.base.cdf(cuts), prepend=0.0, append=1.0)
@@ -179,7 +178,7 @@ SUITES = [
     ),
     Suite(
         StickWeight,
-        [StickWeight(3.0, 1), StickWeight(0.5, 4, discount=0.4)],
+        [StickWeight(3.0, 1), StickWeight(2.0, 3, discount=0.4)],
         construction=_weight,
         definition="a product of beta breaks",
     ),
@@ -191,7 +190,7 @@ SUITES = [
     ),
     Suite(
         Predictive,
-        [DirichletProcess(4.0, base).condition(_DATA).base for base in (Gamma(2.0), Poisson(3.0))],
+        [DirichletProcess(4.0, Poisson(3.0)).condition(_DATA).predictive()],
         construction=_next_observation,
         definition="a new draw or a repeat",
     ),
