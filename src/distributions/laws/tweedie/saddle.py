@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from distributions._numeric.blocks import BLOCK, blockwise
+from distributions._numeric.columns import by_columns
 from distributions._numeric.elementary import (
     Real,
     anywhere,
@@ -94,10 +94,5 @@ def exp_excess(t: Real) -> Real:
 
 
 def across_nodes(kernel: Callable[..., np.ndarray], nodes: int, *args: Real) -> Real:
-    """A kernel that spreads each element over about this many nodes, in blocks that fit the cache.
-
-    The kernel returns an array even for floats.
-    """
-    if any(type(arg) is np.ndarray for arg in args):
-        return blockwise(kernel, *args, block=max(1, BLOCK // nodes))
-    return float(kernel(*args)[0])
+    """`by_columns`, for a kernel with one result."""
+    return by_columns(lambda *args: (kernel(*args),), nodes, *args)[0]
