@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
+from distributions._core.domains import INTEGER_FUZZ
 from distributions._core.law import Law
-from distributions._core.shortcuts import Shortcut, sample_of
-from distributions._numeric.elementary import EPS, Real, rint, sqrt, where
+from distributions._core.shortcuts import Builder, Shortcut, sample_of
+from distributions._numeric.elementary import EPS, Mask, Real, rint, sqrt, where
 from distributions._numeric.tails import Tails
 from distributions.laws.gamma import Gamma
 from distributions.laws.normal import Normal
@@ -104,12 +107,13 @@ class AsPoisson(Law):
     def _partial_mean(self, x: Real, upper: bool, mu: Real, phi: Real, power: Real) -> Real:
         return phi * self._law._partial_mean(self._law._floor(_in_units(x, phi)), upper, mu / phi)
 
+    def _pdf_shortcut(self, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:
+        return _rescaled(partial(self._law._pdf_shortcut, in_logs), x, *args)
+
     def _cdf_shortcut(
         self, upper: bool, in_logs: bool, x: np.ndarray, *args: float
     ) -> Shortcut | None:
-        mu, phi, _ = args
-        table = self._law._cdf_shortcut(upper, in_logs, _in_units(sample_of(x), phi), mu / phi)
-        return None if table is None else lambda x: table(_in_units(x, phi))
+        return _rescaled(partial(self._law._cdf_shortcut, upper, in_logs), x, *args)
 
     def _ppf_shortcut(
         self, upper: bool, in_logs: bool, p: np.ndarray, *args: float
@@ -117,6 +121,18 @@ class AsPoisson(Law):
         mu, phi, _ = args
         table = self._law._ppf_shortcut(upper, in_logs, p, mu / phi)
         return None if table is None else lambda p: phi * table(p)
+
+
+def _rescaled(build: Builder, x: np.ndarray, *args: float) -> Shortcut | None:
+    """A Poisson table that takes x in the Tweedie's units."""
+    mu, phi, _ = args
+    table = build(_in_units(sample_of(x), phi), mu / phi)
+    return None if table is None else lambda x: table(_in_units(x, phi))
+
+
+def is_between_atoms(x: Real, phi: Real) -> Mask:
+    k = _in_units(x, phi)
+    return abs(k - rint(k)) > INTEGER_FUZZ
 
 
 def _in_units(x: Real, phi: Real) -> Real:

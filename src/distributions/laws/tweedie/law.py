@@ -12,18 +12,30 @@ from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import POSITIVE, REAL, Constraint
-from distributions._core.inputs import as_real, common_shape, is_masked
+from distributions._core.inputs import as_real, common_shape, is_masked, warn
 from distributions._core.law import Law
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.axes import Axis, HalfLine, Line
-from distributions._numeric.elementary import INF, Mask, Real, everywhere, sqrt, times, where
+from distributions._numeric.elementary import (
+    INF,
+    Mask,
+    Real,
+    anywhere,
+    everywhere,
+    sqrt,
+    times,
+    where,
+)
 from distributions._numeric.regions import select, subset
 from distributions._numeric.tails import Tails
 from distributions.laws.tweedie import conversions
-from distributions.laws.tweedie.borrowed import AsGamma, AsNormal, AsPoisson
+from distributions.laws.tweedie.borrowed import AsGamma, AsNormal, AsPoisson, is_between_atoms
 from distributions.laws.tweedie.compound import CompoundPoisson
 from distributions.laws.tweedie.density import repays_table, tabulated_density
 from distributions.laws.tweedie.stable import TiltedStable
+
+
+_SHARED_FROM = 200  # this many elements of one power repay sharing its coefficients
 
 
 class _Family(NamedTuple):
@@ -44,10 +56,25 @@ def _family(power: float) -> Law:
     return next(kernels for kernels, has in _FAMILIES if has(power))
 
 
-def _by_power(kernel: str, *args: Any, start: int = 0) -> Any:
+def _by_power(kernel: str, *args: Any) -> Any:
     """The named kernel of each element's own family. The last argument is the power."""
-    kernels, has = _FAMILIES[start]
-    others = partial(_by_power, kernel, start=start + 1)
+    power = args[-1]
+    if type(power) is not np.ndarray:
+        return getattr(_family(power), kernel)(*args)
+    first = float(power[0])
+    shared = power == first
+    if np.count_nonzero(shared) < max(_SHARED_FROM, power.size // 40):
+        return _by_family(kernel, 0, *args)
+
+    def with_one_power(*args: Any) -> Any:
+        return _by_power(kernel, *args[:-1], first)
+
+    return select(shared, with_one_power, partial(_by_power, kernel), *args)
+
+
+def _by_family(kernel: str, place: int, *args: Any) -> Any:
+    kernels, has = _FAMILIES[place]
+    others = partial(_by_family, kernel, place + 1)
     return select(has(args[-1]), getattr(kernels, kernel), others, *args)
 
 
@@ -134,16 +161,36 @@ class Tweedie(ContinuousLaw):
         1.3831277
         """
         mu, phi, power = self._values.values()
-        if type(power) is not float or power in (0, 1, 2):
+        if type(power) is not float and power.size and power.min() == power.max():
+            power = float(power.flat[0])
+        if anywhere(power == 1):
+            return self._pdf_on_lattice(x, log)
+        if type(power) is not float or power in (0, 2) or (type(x) is float and not self._shape):
             return super().pdf(x, log=log)
-        kernel = partial(_family(power)._guarded_density, log)
-        if (type(x) is float and not self._shape) or is_masked(x):
-            return self._map(kernel, x, "x")
         points = as_real(x, "x")
-        shape = common_shape(**{"x": np.shape(points), "the parameters": self._shape})
+        shape = common_shape(**{"x": np.shape(points), "the parameters' array": self._shape})
         if not repays_table(math.prod(shape), power):
-            return self._map(kernel, points, "x")
-        return tabulated_density(kernel, log, np.broadcast_to(points, shape), mu, phi, power)
+            return super().pdf(x if is_masked(x) else points, log=log)
+        exact = partial(self._guarded_density, log)
+        values = tabulated_density(exact, log, np.broadcast_to(points, shape), mu, phi, power)
+        if is_masked(x):
+            return np.ma.array(values, mask=np.ma.getmaskarray(x) | np.zeros(shape, bool))
+        return values
+
+    def _pdf_on_lattice(self, x: ArrayLike, in_logs: bool) -> Real:
+        """`pdf`, with the warning that a count law gives between its atoms."""
+        offenders = []
+
+        def kernel(x: Real, mu: Real, phi: Real, power: Real) -> Real:
+            between = (power == 1) & is_between_atoms(x, phi)
+            if anywhere(between):
+                offenders.append(float(np.extract(*np.broadcast_arrays(between, x))[0]))
+            return self._guarded_density(in_logs, x, mu, phi, power)
+
+        values = self._map(kernel, x, "x", self._pdf_shortcut, in_logs)
+        if offenders:
+            warn(f"Tweedie at power 1 has no mass at x = {offenders[0]!r}: not a multiple of phi")
+        return values
 
     def _support(self, mu: Real, phi: Real, power: Real) -> tuple[Real, Real]:
         return 0.0 if everywhere(power > 0) else where(power > 0, 0.0, -INF), INF
@@ -198,6 +245,9 @@ class Tweedie(ContinuousLaw):
 
         within = partial(_by_power, "_partial_mean")
         return select((x > 0) | (power == 0), within, at_zero, x, upper, mu, phi, power)
+
+    def _pdf_shortcut(self, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:
+        return _family(args[-1])._pdf_shortcut(in_logs, x, *args)
 
     def _cdf_shortcut(
         self, upper: bool, in_logs: bool, x: np.ndarray, *args: float
