@@ -98,7 +98,7 @@ def above_two(mu, phi, power):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers leak floating-point warnings
-    for parameters in (RAIN, (3.0, 1.5, 1.6), (10.0, 1.0, 1.3)):
+    for parameters in ((3.0, 1.5, 1.6), (1.0, 1.0, 1.5), RAIN):
         compare(LONG, *parameters)
     compare(1000, *RAIN)
     compare(1, *RAIN)

@@ -19,10 +19,10 @@ print("\nDays with more than    model  observed")
 for depth in (1, 5, 10, 25, 50):
     print(f"{depth:>16} mm {rain.size * law.sf(depth):8.1f} {np.sum(rain > depth):9}")
 
-print("\nOnce in      exceeds  and then averages")
+print("\nYears    exceeded once  mean beyond it")
 for years in (1, 10, 100):
     p = 1 - 1 / (365.25 * years)
-    print(f"{years:>3} years {law.ppf(p):7.1f} mm {law.tail_mean(p, tail='upper'):15.1f} mm")
+    print(f"{years:>5} {law.ppf(p):13.1f} mm {law.tail_mean(p, tail='upper'):12.1f} mm")
 
 caught = law.limited_mean(10) / law.mean()
 observed = np.minimum(rain, 10).sum() / rain.sum()

@@ -34,7 +34,6 @@ from distributions.laws.tweedie.compound import CompoundPoisson
 from distributions.laws.tweedie.density import repays_table, tabulated_density
 from distributions.laws.tweedie.stable import TiltedStable
 
-
 _SHARED_FROM = 200  # this many elements of one power repay sharing its coefficients
 
 
