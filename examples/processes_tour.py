@@ -15,6 +15,7 @@ from distributions import (
     Normal,
     Tweedie,
     fit,
+    fit_gp,
     plot,
 )
 from distributions.kernels import RBF, Matern, Periodic
@@ -111,12 +112,8 @@ print(
 )
 
 places = np.column_stack([column("topo", "x"), column("topo", "y")])
-heights = column("topo", "z")
-terrain = GaussianProcess(3500 * Matern(nu=1.5, length=3.5), mean=heights.mean())
-terrain = terrain.condition(places, heights, noise=50)
-summit = terrain.marginal(at=[[4, 1]])
-print(f"Given {heights.size} surveyed heights, the ground at (4, 1) is at", end=" ")
-print(f"{summit.mean()[0]:.0f} ft, give or take {summit.std()[0]:.0f}.\n")
+terrain = fit_gp(Matern(nu=1.5), places, column("topo", "z"))
+print(f"\nA surface through {len(places)} surveyed heights:\n\n{terrain}\n")
 
 figure, ((a, b, c), (d, e, f)) = panels(2, 3)
 plot.gp_draws(GaussianProcess(RBF()), grid, draws=3, rng=rng, ax=a).set(title="RBF prior: smooth")

@@ -109,7 +109,7 @@ def test_hist_edges():
 @pytest.mark.parametrize("rule", ["sturges", "scott", "fd", 7])
 @pytest.mark.parametrize(
     "x",
-    [[0], [5, 5], [-3e-9] * 3, [1, 1 + 2e-16], [0] * 99 + [1], [1e15 + 1, 1e15 + 9], [0, 5e-324]],
+    [[0], [5, 5], [-3e-9] * 3, [1, 1 + 2e-16], [0] * 99 + [1], [1e15 + 1, 1e15 + 9], [0, 5e-324], [1e17, 1e17 + 208]],
 )
 def test_hist_counts_every_value_of_awkward_data(x, rule):
     found = hist(x, rule)
@@ -130,7 +130,7 @@ def test_ecdf_leaves_its_input_alone():
     assert observed(1) == 0.25
 
 
-@pytest.mark.parametrize("form", [list, np.array, pd.Series, pd.Categorical, pl.Series])
+@pytest.mark.parametrize("form", [list, iter, np.array, pd.Series, pd.Categorical, pl.Series])
 def test_table_of_text(form):
     sexes, expected = table(form(column("cats", "Sex").tolist())), answer("cats_sex_table")
     assert dict(sexes) == {"F": expected["F"], "M": expected["M"]}

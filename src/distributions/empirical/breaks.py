@@ -41,8 +41,8 @@ def round_edges(low: float, high: float, bins: int) -> np.ndarray:
     else:  # constant data get one bin of about their own size
         width = Fraction(0.75 * size or 1.0)
     step = _round_step(width)
-    last = math.ceil(Fraction(high) / step - Fraction(_slack(high, step)))
-    first = min(math.floor(Fraction(low) / step + Fraction(_slack(low, step))), last - 1)
+    first, last = -_steps_to_cover(-low, step), _steps_to_cover(high, step)
+    first = min(first, last - 1)
     if max(-first, last) * step > _LARGEST:
         raise ValueError(f"round edges that cover {low:g} to {high:g} are too large for a float")
     # Dividing integers rounds once, so that an edge of 0.3 is the user's 0.3.
@@ -57,9 +57,10 @@ def _round_step(width: Fraction) -> Fraction:
     return power * (1 if leading <= 1.4 else 2 if leading <= 2.8 else 5 if leading <= 7 else 10)
 
 
-def _slack(end: float, step: Fraction) -> float:
-    """How many steps an end may lie past an edge, and yet be on it."""
-    return max(_ROUNDING, float(Fraction(math.ulp(end)) / step) / 2)
+def _steps_to_cover(end: float, step: Fraction) -> int:
+    """The least multiple of the step that reaches `end`, but for rounding."""
+    steps = math.ceil(Fraction(end) / step - Fraction(_ROUNDING))
+    return steps - (float(max((steps - 1) * step, -_LARGEST)) >= end)
 
 
 def _sturges(rising: np.ndarray) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.inputs import as_real, is_masked
+from distributions._numeric.blocks import blockwise
 from distributions._numeric.elementary import INF, Real
 from distributions.empirical.bandwidths import bandwidth, observed
 from distributions.empirical.breaks import as_bin_count
@@ -35,17 +36,18 @@ class Density:
         self._sum = GaussianSum(gather(data, step_for(data, self._width)), self._width)
 
     def __call__(self, x: Any) -> Real:
-        given = np.asarray(as_real(x, "x"), float)
-        points, (low, high) = given.reshape(-1), self.bounds
-        inside = (points >= low) & (points <= high)
-        heights = np.where(points == points, 0.0, np.nan)
-        heights[inside] = self._with_reflections(points[inside]) / self._total
-        if not given.ndim:
+        points = as_real(x, "x")
+        heights = blockwise(self._heights, np.atleast_1d(points))
+        if type(points) is float:
             return heights.item()
-        heights = heights.reshape(given.shape)
         return np.ma.array(heights, mask=np.ma.getmaskarray(x).copy()) if is_masked(x) else heights
 
-    @np.errstate(over="ignore", invalid="ignore")
+    def _heights(self, points: np.ndarray) -> np.ndarray:
+        inside = (points >= self.bounds[0]) & (points <= self.bounds[1])
+        heights = np.where(points == points, 0.0, np.nan)
+        heights[inside] = self._with_reflections(points[inside]) / self._total
+        return heights
+
     def _with_reflections(self, points: np.ndarray) -> np.ndarray:
         """Fold back the mass that falls beyond a bound, as often as it meets one."""
         (low, high), reach = self.bounds, 2 * REACH * self._width

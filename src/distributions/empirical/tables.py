@@ -1,7 +1,7 @@
 """Count how often each distinct value occurs."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from typing import Any
 
@@ -64,6 +64,7 @@ def table(x: Any, *, na_rm: bool = False) -> Table:
     if isinstance(x, Factor):
         counts = np.bincount(x.codes + 1, minlength=len(x.levels) + 1)
         return Table(np.fromiter(x.levels, object), counts[1:], int(counts[0]))
+    x = list(x) if isinstance(x, Iterator | Set) else x
     column = np.asarray(x)
     if column.dtype.kind == "U" and not isinstance(x, np.ndarray):
         column = np.asarray(x, object)  # or numpy would turn a NaN among words into "nan"

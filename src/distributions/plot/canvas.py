@@ -89,7 +89,7 @@ def shade(ax: Axes, x: Any, low: Any, high: Any, label: str, color: Any = GREY, 
 
 def stems(ax: Axes, x: np.ndarray, heights: np.ndarray, **style: Any) -> Any:
     """Vertical lines from 0, with dots on top if they are few. Returns the artist to label."""
-    few = x.size <= 120
+    few = (heights > 0.02 * heights.max(initial=0)).sum() <= 120
     lines = ax.vlines(x, 0, heights, color=style["color"], linewidth=1.5 if few else 0.6)
     lines.sticky_edges.y.append(0)  # type: ignore[union-attr]
     return ax.plot(x, heights, "o", color=style["color"], markersize=4 if few else 0.8)[0]
