@@ -109,7 +109,16 @@ def test_hist_edges():
 @pytest.mark.parametrize("rule", ["sturges", "scott", "fd", 7])
 @pytest.mark.parametrize(
     "x",
-    [[0], [5, 5], [-3e-9] * 3, [1, 1 + 2e-16], [0] * 99 + [1], [1e15 + 1, 1e15 + 9], [0, 5e-324], [1e17, 1e17 + 208]],
+    [
+        [0],
+        [5, 5],
+        [-3e-9] * 3,
+        [1, 1 + 2e-16],
+        [0] * 99 + [1],
+        [1e15 + 1, 1e15 + 9],
+        [0, 5e-324],
+        [1e17, 1e17 + 208],
+    ],
 )
 def test_hist_counts_every_value_of_awkward_data(x, rule):
     found = hist(x, rule)

@@ -20,7 +20,7 @@ Breaks: TypeAlias = str | ArrayLike
 
 MOST_BINS = 1_000_000
 _ROUNDING = 1e-10  # a ratio this near a threshold is on it, whatever the units
-_LARGEST = float(np.finfo(float).max)
+_LARGEST = Fraction(float(np.finfo(float).max))
 
 
 def pretty(x: ArrayLike, n: int = 5, *, na_rm: bool = False) -> np.ndarray:
