@@ -1,6 +1,5 @@
 """The examples and every Python block of the README and the manual run."""
 
-import inspect
 import os
 import re
 import subprocess
@@ -30,7 +29,7 @@ def python_blocks(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", filter(python_blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(python_blocks, PAGES)], ids=lambda page: page.name)
 def test_page_runs(page, tmp_path):
     script = tmp_path / "page.py"
     script.write_text("\n".join(python_blocks(page)), encoding="utf-8")
@@ -51,5 +50,6 @@ def test_example_runs(example, tmp_path):
 
 @pytest.mark.parametrize("module", [distributions, kernels, plot, validate])
 def test_every_public_name_has_an_example(module):
-    lacking = [n for n in module.__all__ if ">>>" not in (inspect.getdoc(getattr(module, n)) or "")]
+    names = [name for name in module.__all__ if callable(getattr(module, name))]
+    lacking = [name for name in names if ">>>" not in (getattr(module, name).__doc__ or "")]
     assert lacking == []

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import distributions as d
+from distributions.extend import POSITIVE, REAL, SmallTail
 
 EXTREME = [1e-300, 1e-30, 1e-3, 7.0, 1e18, 1e100]
 LOG_P = -np.array([1e100, 1e15, 1e5, 700, 30, 1, 0.3, 1e-10, 1e-300])
@@ -79,3 +80,22 @@ def test_a_few_laws_over_many_values_broadcast(shapes):
         d.qgamma(p, shape, scale=2), stats.gamma.ppf(p, shape, scale=2), 1e-13
     )
     np.testing.assert_allclose(d.ppois(9 * p, shape), stats.poisson.cdf(9 * p, shape), 1e-13)
+
+
+class Laplace(d.ContinuousLaw):
+    domains = {"loc": REAL, "scale": POSITIVE}
+
+    def _log_density(self, x, loc, scale):
+        return -abs(x - loc) / scale - np.log(2 * scale)
+
+    def _tails(self, x, loc, scale):
+        return SmallTail(x > loc, 0.5, -abs(x - loc) / scale)
+
+
+def test_a_law_without_an_init_takes_its_parameters_in_the_order_of_its_domains():
+    for law in (Laplace(scale=2, loc=7), Laplace(7, 2), Laplace(7, scale=2)):
+        assert law.ppf(0.9) == pytest.approx(stats.laplace.ppf(0.9, 7, 2), rel=1e-14)
+    with pytest.raises(TypeError, match="scale"):
+        Laplace(7)
+    x = stats.laplace.rvs(7, 2, 200, random_state=1)
+    assert d.fit(Laplace, x, loc=7).params["scale"] == pytest.approx(abs(x - 7).mean(), rel=1e-6)

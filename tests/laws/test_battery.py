@@ -4,7 +4,6 @@ import importlib
 import pkgutil
 
 import numpy as np
-import pytest
 from battery import EPS, EXAMPLES, FLAGS, every_example, noise, quietly, slack, spread_of
 from hypothesis import given, settings
 from hypothesis import strategies as st

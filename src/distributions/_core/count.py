@@ -74,6 +74,10 @@ class CountLaw(DiscreteLaw):
             k = where(fractional | ((x < 0) & (k == 0)), -INF, k)
         return super()._guarded_density(in_logs, k, *args)
 
+    def _guarded_tails(self, x: Real, *args: Real) -> Tails:
+        # Quantiles compare in this form, so the cdf must round in it too.
+        return super()._guarded_tails(x, *args).smaller()
+
     def _floor(self, x: Real) -> Real:
         k = floor(x)
         return k if everywhere(k == x) else floor(x + INTEGER_FUZZ * (x >= 0))

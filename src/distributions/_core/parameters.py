@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial, reduce
@@ -31,6 +32,8 @@ class Parameterised:
         for name in cls.domains:
             if not hasattr(cls, name):
                 setattr(cls, name, property(partial(_parameter, name)))
+        if cls.domains and cls.__init__ is Parameterised.__init__:
+            cls.__init__ = _init_from_domains  # type: ignore[method-assign, assignment]
 
     def __init__(self, **values: Any) -> None:
         domains, plain = self.domains, True
@@ -161,3 +164,10 @@ def _parameter(name: str, law: Parameterised) -> Any:
     if name not in law._values:
         raise AttributeError(f"this {type(law).__name__} was not given {name!r}")
     return law._values[name]
+
+
+def _init_from_domains(self: Parameterised, *ordered: Any, **named: Any) -> None:
+    """For a law with no `__init__`: every parameter is required, in the order of `domains`."""
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    signature = inspect.Signature([inspect.Parameter(name, kind) for name in self.domains])
+    Parameterised.__init__(self, **signature.bind(*ordered, **named).arguments)

@@ -134,7 +134,7 @@ def log_ratio(x: Real, y: Real) -> Real:
     if everywhere(gap >= 0):
         value = size = log1p(gap / y)
     else:
-        size = log1p(abs(gap) / minimum(x, y))
+        size = log1p(abs(gap / minimum(x, y)))
         value = copysign(size, gap)
     extreme = size > 700
     return where(extreme, log(x) - log(y), value) if anywhere(extreme) else value
