@@ -279,10 +279,10 @@ def _secant_peak(problem: Problem, surface: Surface, peak: Peak) -> Peak:
         if not np.isfinite(information).all():
             root = 0.5 * root
             continue
-        curvatures, axes = np.linalg.eigh(information)
-        if curvatures[0] < 1e-6:
+        if np.linalg.eigvalsh(information)[0] < 1e-6:
             raise _undetermined(problem, peak)
-        root = steps.T @ axes / np.sqrt(curvatures)
+        # A triangular root turns the axes no more than it must, so a kink stays on its own.
+        root = np.linalg.solve(np.linalg.cholesky(information), steps).T
     # A level ridge that curves also bends a straight probe, so follow it.
     for name, axis in zip(problem.space.domains, root @ root.T):
         index = list(problem.space.domains).index(name)

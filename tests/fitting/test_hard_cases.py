@@ -1,0 +1,146 @@
+"""Boundaries, ridges, several peaks, and likelihoods with no maximum."""
+
+import numpy as np
+import pytest
+from scipy import optimize, special, stats
+from shared_data import column
+
+import distributions as d
+
+HEARTS, RAIN = column("cats", "Hwt"), column("seattle_rain", "precipitation")
+
+
+def test_the_small_cases():
+    gamma = d.fit(d.Gamma, (1, 2, 3, 5, 20))
+    assert gamma.params == pytest.approx({"shape": 1.05254437, "rate": 0.16976522}, abs=5e-9)
+    assert gamma.se["shape"] == pytest.approx(0.588779, abs=5e-7)
+    pareto = d.fit(d.Pareto, (1, 1.1, 1.2, 1.3, 1.5), xmin=1)
+    assert pareto.params["exponent"] == pytest.approx(6.288425, abs=5e-7)
+
+
+@pytest.mark.parametrize("law", [d.StudentT, type("Mine", (d.StudentT,), {})])
+def test_t_on_normal_data_is_the_normal(law):
+    x = stats.norm.ppf(np.arange(0.5, 300) / 300, 5, 2)
+    result = d.fit(law, x)
+    assert result.at_boundary == ("df",)
+    assert result.params == pytest.approx({"df": np.inf, "loc": x.mean(), "scale": x.std()})
+    assert np.isnan(result.se["df"])
+    assert result.se["loc"] == pytest.approx(x.std() / 300**0.5, rel=1e-4)
+    low, high = result.confint()["df"]
+    held = d.fit(law, x, df=low)
+    assert (2 * (result.loglik - held.loglik), high) == pytest.approx((3.841459, np.inf))
+    assert "at boundary" in str(result)
+
+
+@pytest.mark.parametrize("method", ["mle", "moments"])
+def test_negative_binomial_on_underdispersed_counts_is_the_poisson(method):
+    x = np.random.default_rng(1).binomial(10, 0.5, 200)
+    result = d.fit(d.NegativeBinomial, x, method)
+    assert result.params == pytest.approx({"size": np.inf, "mu": x.mean()})
+    assert result.at_boundary == ("size",)
+    assert np.isnan(result.se["size"])
+    assert result.loglik == pytest.approx(stats.poisson.logpmf(x, x.mean()).sum())
+
+
+def test_a_low_peak_just_inside_a_boundary_is_found():
+    x, limits = (d.NegativeBinomial(50, mu=3).rvs(15, rng=seed) for seed in (1, 100))
+    data = d.Intervals.right_censored(np.minimum(x, limits), x > limits)
+    result = d.fit(d.NegativeBinomial, data)
+    rivals = [d.fit(d.NegativeBinomial, data, size=size) for size in (3, 10, 30, 100, np.inf)]
+    assert result.loglik >= max(rival.loglik for rival in rivals) - 1e-9
+
+
+def test_a_free_xmin_is_the_least_value():
+    result = d.fit(d.Pareto, HEARTS)
+    shape = 1 / np.log(HEARTS / 6.3).mean()
+    assert result.params == pytest.approx({"exponent": 1 + shape, "xmin": 6.3})
+    assert result.at_boundary == ("xmin",)
+    assert np.isnan(result.se["xmin"])
+    # n shape log(least / xmin) is a standard exponential.
+    assert result.confint()["xmin"] == pytest.approx((6.3 * 0.05 ** (1 / 144 / shape), 6.3), 2e-4)
+
+
+def test_counts_that_are_all_at_one_end():
+    none = d.fit(d.Poisson, [0, 0, 0])
+    assert (none.params, none.at_boundary) == ({"lambda_": 0}, ("lambda_",))
+    assert none.confint()["lambda_"] == pytest.approx((0, 3.841459 / 6))
+    every = d.fit(d.Binomial, [10, 10], size=10)
+    assert every.confint()["prob"] == pytest.approx((np.exp(-3.841459 / 40), 1))
+
+
+def test_tweedie_on_a_gamma_like_sample_stops_at_power_two():
+    result = d.fit(d.Tweedie, HEARTS)
+    assert (result.params["power"], result.at_boundary) == (2, ("power",))
+    assert result.loglik == pytest.approx(d.fit(d.Gamma, HEARTS).loglik)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_truncated_log_normal_has_an_optimum_just_when_theory_says(seed):
+    """It is a truncated normal in log x, which needs a coefficient of variation under 1."""
+    x = d.Pareto(2.5).rvs(500, rng=seed)
+    y = np.log(x)
+    if y.std() >= y.mean():
+        with pytest.raises(d.ConvergenceError, match="no optimum"):
+            d.fit(d.LogNormal, x, truncated=(1, np.inf))
+        return
+
+    def excess(a):
+        return np.sqrt(2 / np.pi) / special.erfcx(a / 2**0.5) - a
+
+    ratio = np.mean(y * y) / y.mean() ** 2
+    a = optimize.brentq(lambda a: (1 - a * excess(a)) / excess(a) ** 2 - ratio, -5, 500)
+    sd = y.mean() / excess(a)
+    best = (stats.norm.logpdf(y, -a * sd, sd) - stats.norm.logsf(a) - y).sum()
+    assert d.fit(d.LogNormal, x, truncated=(1, np.inf)).loglik == pytest.approx(best, abs=1e-7)
+
+
+def clustered(seed):
+    rng = np.random.default_rng(seed)
+    group = rng.integers(0, 3, 60)
+    return rng.normal(0, 3, 3)[group] + rng.normal(size=60) * np.exp(rng.normal(0, 1.5, 3))[group]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_clusters_do_not_trap_the_cauchy_or_the_t(seed):
+    x = clustered(seed)
+    grid = np.linspace(x.min(), x.max(), 3000)[:, None]
+    assert d.fit(d.Cauchy, x, scale=0.2).loglik >= stats.cauchy.logpdf(x, grid, 0.2).sum(1).max()
+    df, loc, scale = np.meshgrid([0.3, 0.5, 1, 5], x, np.geomspace(0.02, 10, 15))
+    heights = stats.t.logpdf(x, df[..., None], loc[..., None], scale[..., None]).sum(-1)
+    assert d.fit(d.StudentT, x).loglik >= heights.max()
+
+
+@pytest.mark.parametrize(
+    ("law", "x", "options", "reason"),
+    [
+        (d.StudentT, RAIN, {}, "scale goes to 0"),
+        (d.Cauchy, RAIN, {}, "scale goes to 0"),
+        (d.Cauchy, [1, 2], {}, "did not converge"),
+        (d.Binomial, [0, 0, 1, 9, 14], {}, "size goes to inf"),
+        (d.Gamma, column("danish", "loss"), {"truncated": (1, np.inf)}, "shape goes to 0"),
+        (d.Weibull, d.Intervals([1, 2, 3], np.inf), {}, "no optimum|did not converge"),
+        (d.Normal, d.Intervals([1, 2], [2, 3]), {"weights": [5, 7]}, "no optimum|did not converge"),
+        (d.Beta, [1e-9, 1 - 1e-9], {"method": "moments"}, "no Beta matches"),
+    ],
+)
+def test_no_estimate_is_an_error(law, x, options, reason):
+    with pytest.raises(d.ConvergenceError, match=reason):
+        d.fit(law, x, **options)
+
+
+def test_bins_that_are_very_narrow_or_very_far_out():
+    exact = d.fit(d.Gamma, HEARTS)
+    narrow = d.fit(d.Gamma, d.Intervals(HEARTS - 1e-9, HEARTS + 1e-9))
+    assert narrow.params == pytest.approx(exact.params, rel=1e-5)
+    assert narrow.se == pytest.approx(exact.se, rel=1e-4)
+    # Binned exponential values are geometric.
+    left, counts = np.array([0, 1, 2, 5000]), np.array([6000, 2500, 1000, 1])
+    result = d.fit(d.Exponential, d.Intervals(left, left + 1), weights=counts)
+    assert result.params["rate"] == pytest.approx(np.log1p(1 / np.average(left, weights=counts)))
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_errors_survive_units_whose_squares_do_not(unit):
+    for law in (d.Normal, d.Logistic, d.Weibull):
+        base, result = d.fit(law, HEARTS), d.fit(law, HEARTS * unit)
+        assert [*result.se.values()][-1] / unit == pytest.approx([*base.se.values()][-1], rel=1e-4)
