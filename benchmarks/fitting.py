@@ -1,8 +1,7 @@
 """Fits with standard errors, against scipy.stats (which gives none) and R's mgcv.
 
 Run `python benchmarks/fitting.py`. The Tweedie row times mgcv if `Rscript` is on the PATH, and
-otherwise uses its usual 0.15 s. `--all` also runs scipy's iterative fits on 10^6 values, which
-takes minutes; without it they run on 10^5, and their time is multiplied by ten.
+otherwise uses its usual 0.15 s.
 """
 
 import shutil
@@ -74,18 +73,16 @@ def once(work):
 def compare(cases, make, kind, floor):
     for law, fixed, peer, held in cases:
         for n in (1000, MILLION):
-            share = 10 if n == MILLION and floor > 1 and "--all" not in sys.argv else 1
-            ours, theirs = make(law, n)[0], make(law, n // share)[1]
+            ours, theirs = make(law, n)
             works = (
                 lambda: d.fit(type(law), ours, **fixed).se,  # noqa: B023
                 lambda: peer.fit(theirs, **held),  # noqa: B023
             )
             if n == MILLION and floor > 1:
-                times = race(works[0], seconds=0, rounds=2)[0], share * once(works[1])
+                times = race(works[0], seconds=0, rounds=2)[0], once(works[1])
             else:
                 times = race(*works, seconds=0.2)
-            name = "scipy" if share == 1 else "scipy, scaled"
-            report(f"{type(law).__name__}{kind}, n = {n:,}", times[0], name, times[1], floor)
+            report(f"{type(law).__name__}{kind}, n = {n:,}", times[0], "scipy", times[1], floor)
 
 
 def tweedie():

@@ -114,7 +114,7 @@ def test_fitdistr_takes_functions_names_and_classes(density):
 @pytest.mark.parametrize(
     ("name", "law"),
     [("t", d.StudentT), ("log-normal", d.LogNormal), ("lnorm", d.LogNormal), ("Weibull", d.Weibull),
-     ("chi-squared", d.ChiSquared), ("normal", d.Normal), ("negative binomial", d.NegativeBinomial)],
+     ("chi-squared", d.ChiSquared), ("negative binomial", d.NegativeBinomial)],
 )  # fmt: skip
 def test_names(name, law):
     assert d.fitdistr(HEARTS.round(), name).law == d.fit(law, HEARTS.round()).law

@@ -116,13 +116,22 @@ def test_compare_refuses_mass_against_density():
 @pytest.mark.parametrize(
     ("law", "x", "options"),
     [
-        (d.Gamma, HEARTS, {}), (d.Gamma, HEARTS, {"scale": 0.5}), (d.LogNormal, HEARTS, {}),
-        (d.Gamma, HEARTS, {"method": "moments"}), (d.StudentT, HEARTS, {}), (d.Pareto, HEARTS, {}),
-        (d.StudentT, HEARTS, {"method": "moments"}), (d.Weibull, HEARTS, {"method": "quantiles"}),
-        (d.Uniform, HEARTS, {}), (d.Normal, HEARTS, {"truncated": (6, 30)}), (d.Poisson, [0, 0, 1], {}),
-        (d.Geometric, [0, 0, 1], {}), (d.Binomial, [0, 1, 1], {"size": 1}), (d.ChiSquared, HEARTS, {}),
+        (d.Gamma, HEARTS, {}),
+        (d.Gamma, HEARTS, {"scale": 0.5}),
+        (d.LogNormal, HEARTS, {}),
+        (d.Gamma, HEARTS, {"method": "moments"}),
+        (d.StudentT, HEARTS, {}),
+        (d.Pareto, HEARTS, {}),
+        (d.StudentT, HEARTS, {"method": "moments"}),
+        (d.Weibull, HEARTS, {"method": "quantiles"}),
+        (d.Uniform, HEARTS, {}),
+        (d.Normal, HEARTS, {"truncated": (6, 30)}),
+        (d.Poisson, [0, 0, 1], {}),
+        (d.Geometric, [0, 0, 1], {}),
+        (d.Binomial, [0, 1, 1], {"size": 1}),
+        (d.ChiSquared, HEARTS, {}),
     ],
-)  # fmt: skip
+)
 def test_a_replicator_refits_as_fit_does(law, x, options):
     replicator = pickle.loads(pickle.dumps(d.fit(law, x, **options).replicator()))
     samples = replicator.simulate(8, rng=1)

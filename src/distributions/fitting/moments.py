@@ -54,7 +54,9 @@ class MethodOfMoments(MomentMatching):
         if exact and not all(domain.contains(exact[k]) for k, domain in family.domains().items()):
             if any(exact[k] < domain.low <= 0 for k, domain in family.domains().items()):
                 needed = ", ".join(f"{name} = {value:.4g}" for name, value in exact.items())
-                raise ConvergenceError(f"no {family.name} matches the moments of x, which need {needed}")
+                raise ConvergenceError(
+                    f"no {family.name} matches the moments of x, which need {needed}"
+                )
             exact = None
         for count in range(len(family.free), 5):
             distance, cov = self._distance(data, moments, range(count))

@@ -65,9 +65,9 @@ def fit_tail(
 class _Thresholds:
     """The KS distance of each candidate threshold, among distinct rising values.
 
-    A distance is a maximum over the tail, so the gap at any one value bounds it from below. The
-    value at which one candidate is worst is nearly the worst for its neighbours too, so each full
-    evaluation rules out many candidates, and the exact minimum takes few.
+    A distance is a maximum over the tail, so the gap at any one value bounds it from below. Where
+    one candidate is worst, by value or by rank within the tail, others are nearly at their worst
+    too. So each full evaluation rules out many candidates, and the exact minimum takes few.
     """
 
     def __init__(self, sample: Sample, min_tail: float) -> None:
@@ -104,7 +104,9 @@ class _Thresholds:
             gaps = self.gaps(start, slice(start, None))
             worst = start + int(gaps.argmax())
             best = min(best, (float(gaps.max()), start))
-            floors = np.maximum(floors, self.gaps(alive, np.maximum(alive, worst)))
+            alike = alive + (worst - start) * (size - alive) // (size - start)
+            for places in (np.maximum(alive, worst), alike):
+                floors = np.maximum(floors, self.gaps(alive, places))
             kept = (floors <= best[0]) & (alive != start)
             alive, floors = alive[kept], floors[kept]
         return float(self.values[best[1]]), best[0]
