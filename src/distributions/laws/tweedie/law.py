@@ -173,7 +173,9 @@ class Tweedie(ContinuousLaw):
         exact = partial(self._guarded_density, log)
         values = tabulated_density(exact, log, np.broadcast_to(points, shape), mu, phi, power)
         if is_masked(x):
-            return np.ma.array(values, mask=np.ma.getmaskarray(x) | np.zeros(shape, bool))
+            return np.ma.array(
+                values, mask=np.ma.getmaskarray(np.ma.asarray(x)) | np.zeros(shape, bool)
+            )
         return values
 
     def _pdf_on_lattice(self, x: ArrayLike, in_logs: bool) -> Real:

@@ -6,6 +6,7 @@ x / scale, which one matrix product evaluates. The upper tail is an integral of 
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -36,29 +37,37 @@ def applies(count: Real, power: Real) -> Mask:
     return most >= 1 and count <= most
 
 
-def _terms(top: float, shape: float) -> np.ndarray:
-    """The terms of the height, from j = 1 on, when the count is `top`."""
+def _top(count: Real) -> float:
+    """A round number just above every count, so that successive calls share their terms."""
+    return max(math.ceil(4.0 * largest(count)) / 4.0, 1.0)
+
+
+@lru_cache(maxsize=128)
+def _terms(top: float, shape: float) -> tuple[np.ndarray, Polynomial]:
+    """The terms of the height from j = 1 on, when the count is `top`, and their polynomial."""
     length = math.ceil(reach_above(top, NEGLIGIBLE / (1.0 + shape)))
     if length > 40:
         factor, exponent = height_term(np.arange(1.0, length + 1.0), top, shape)
-        return factor * np.exp(exponent)
-    pairs = (height_term(float(j), top, shape) for j in range(1, length + 1))
-    return np.array([factor * math.exp(exponent) for factor, exponent in pairs])
+        terms = (factor * np.exp(exponent)).tolist()
+    else:
+        pairs = (height_term(float(j), top, shape) for j in range(1, length + 1))
+        terms = [factor * math.exp(exponent) for factor, exponent in pairs]
+    return np.array(terms), Polynomial(terms)
 
 
 def log_height(count: Real, log_count: Real, power: float) -> Real:
-    sharpness, top = 1.0 / (power - 1.0), max(largest(count), 1.0)
-    terms = _terms(top, (2.0 - power) * sharpness)
+    sharpness, top = 1.0 / (power - 1.0), _top(count)
+    _, polynomial = _terms(top, (2.0 - power) * sharpness)
     log_variable = sharpness * (log_count - math.log(top))
-    total = Polynomial(terms.tolist())(exp(log_variable))
+    total = polynomial(exp(log_variable))
     return log(total * exp(sharpness * (top - count))) + log_variable
 
 
 def lower_tail(count: Real, z: Real, rate: Real, power: float) -> Real:
     """P(0 < Y <= x), where z = x / scale. It underflows to 0."""
-    sharpness, top, top_z = 1.0 / (power - 1.0), max(largest(count), 1.0), max(largest(z), 1e-3)
+    sharpness, top, top_z = 1.0 / (power - 1.0), _top(count), max(largest(z), 1e-3)
     shape = (2.0 - power) * sharpness
-    terms = _terms(top, shape)
+    terms, _ = _terms(top, shape)
     shapes = shape * np.arange(1.0, terms.size + 1.0)
     matrix = top_z / (shapes[:, None] + np.arange(math.ceil(reach_above(top_z, NEGLIGIBLE)) + 1.0))
     matrix[:, 0] = terms / shapes

@@ -7,7 +7,8 @@ positive integrands. Below, index is the stable index and rest = 1 - index.
 """
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,11 +30,13 @@ from distributions._numeric.elementary import (
     tan,
     where,
 )
+from distributions._numeric.regions import select
 from distributions._numeric.series import horner
 from distributions._numeric.tails import SmallTail
 from distributions.laws.tweedie.saddle import Saddle, across_nodes
 
-_STEP = 0.18
+_STEP, _SHARED_STEP = 0.18, 0.17
+_BAND, _SHARED_FROM = 12.0, 12  # this many elements, within this of log(size), share nodes
 _TYPICAL_NODES = 90
 _ANCHOR = 2.0  # the log of the E at which the nodes are placed exactly
 _SERIES_ANGLE = 0.5
@@ -105,13 +108,13 @@ def indices(power: Real) -> tuple[Real, Real]:
 
 
 @lru_cache(maxsize=64)
-def _rule(depth: int) -> tuple[np.ndarray, np.ndarray]:
+def _rule(depth: int, step: float) -> tuple[np.ndarray, np.ndarray]:
     """Values of log(E), and their spacing, which widens from this far below 0 downward."""
-    even = np.arange(6.0, -14.0 - depth, -_STEP)[:, None]
+    even = np.arange(6.0, -14.0 - depth, -step)
     stretch = np.exp(-(even + (depth + 2.5)) / 5.0)
     logs = even - 5.0 * stretch
     wanted = (logs < 4.3) & (logs > -36.0 - depth)
-    return logs[wanted][:, None], (1.0 + stretch)[wanted][:, None]
+    return logs[wanted, None], 1.0 + stretch[wanted, None]
 
 
 def _angles(odds: Real) -> tuple[Real, Real]:
@@ -120,28 +123,84 @@ def _angles(odds: Real) -> tuple[Real, Real]:
     return math.pi * share, math.pi / ((1.0 + odds) * (1.0 + share))
 
 
-def _nodes(log_size: Real, power: Real, depth: int) -> tuple[np.ndarray, np.ndarray, Path]:
-    """Weights for a mean over E, with the angles and the path there.
+class _Nodes(NamedTuple):
+    """Points of the path, a row for each."""
 
-    exp(level) - 1 is nearly in proportion to the odds of `_angles`, which places the nodes.
+    path: Path
+    versine: np.ndarray  # 1 - cos(angle)
+    log_b: np.ndarray
+    span: np.ndarray  # of log(B), up to a constant factor
+
+    def mean(self, values: np.ndarray, log_size: Real) -> np.ndarray:
+        """The mean of these values over E."""
+        grown = np.exp(log_size + self.log_b)
+        weights = np.exp(grown * np.expm1(-self.log_b))
+        weights *= grown
+        weights *= self.span
+        return np.einsum("ij,ij->j", weights, values) / weights.sum(0)
+
+
+Integrand = Callable[[_Nodes, Real, Real], np.ndarray]
+
+
+def _nodes(log_size: Real, power: Real, depth: float, step: float, narrow: bool) -> _Nodes:
+    """exp(level) - 1 is nearly in proportion to the odds of `_angles`, which places the nodes.
+
     The weights then use the true E, so the approximation costs no accuracy.
     """
     index, rest = indices(power)
-    narrow = is_narrow(log_size, index)
     anchor = expm1(rest * log1p_exp(_ANCHOR - log_size))
     ratio = 0.3 / (index * rest)
     for _ in range(4):
-        ratio = ratio * anchor / expm1(path_at(*_angles(ratio * anchor), index, rest, narrow).level)
-    logs, spacing = _rule(depth)
-    log_b = log1p_exp(logs - log_size)
-    odds = ratio * np.expm1(rest * log_b)
+        ratio = ratio * anchor / expm1(path_at(*_angles(ratio * anchor), index, rest).level)
+    logs, spacing = _rule(math.ceil(depth), step)
+    nominal = log1p_exp(logs - log_size)
+    odds = ratio * np.expm1(rest * nominal)
     angle, gap = _angles(odds)
     path = path_at(angle, gap, index, rest, narrow)
-    speed = (odds + ratio) / (1.0 + odds) * -np.expm1(-log_b) / angle  # up to constant factors
-    log_b = path.level / rest
-    grown = np.exp(log_size + log_b)
-    weights = path.slope / (1.0 + odds) * speed * spacing * grown * np.exp(grown * np.expm1(-log_b))
-    return weights / weights.sum(0), angle, path
+    speed = (odds + ratio) / (1.0 + odds) * -np.expm1(-nominal) / angle
+    span = path.slope / (1.0 + odds) * speed * spacing
+    return _Nodes(path, 2.0 / (1.0 + np.tan(0.5 * angle) ** -2), path.level / rest, span)
+
+
+def _mean(integrand: Integrand, log_size: Real, power: Real, depth: Real, pole: Real) -> Real:
+    """The mean over E. Elements of one power and of like size share their nodes."""
+    narrow = is_narrow(log_size, indices(power)[0])
+
+    def apart(log_size: Real, power: Real, depth: Real, pole: Real) -> Real:
+        def kernel(log_size: Real, power: Real, depth: Real, pole: Real) -> np.ndarray:
+            nodes = _nodes(log_size, power, largest(depth), _STEP, narrow)
+            return nodes.mean(integrand(nodes, log_size, pole), log_size)
+
+        rows = _TYPICAL_NODES + int(largest(depth) / _STEP)
+        return across_nodes(kernel, rows, log_size, power, depth, pole)
+
+    def together(log_size: np.ndarray, power: float, depth: Real, pole: Real) -> Real:
+        def kernel(log_size: np.ndarray, pole: Real) -> np.ndarray:
+            return nodes.mean(integrand(nodes, log_size, pole), log_size)
+
+        # Away from their anchor the nodes drift, which a margin and a shorter step allow for.
+        least = float(log_size.min())
+        reach = largest(depth + 1.2 * (log_size - least)) + 2.0
+        nodes = _nodes(least, power, reach, _SHARED_STEP, narrow)
+        return across_nodes(kernel, nodes.span.size, log_size, pole)
+
+    if type(log_size) is np.ndarray and type(power) is float:
+        alike = log_size > largest(log_size) - _BAND
+        if np.count_nonzero(alike) >= max(_SHARED_FROM, log_size.size // 30):
+            return select(alike, together, partial(_mean, integrand), log_size, power, depth, pole)
+    return apart(log_size, power, depth, pole)
+
+
+def _rise(nodes: _Nodes, log_size: Real, _: Real) -> np.ndarray:
+    """Im(s), in units in which it is about E."""
+    return np.exp(log_size + nodes.path.log_radius) * nodes.path.sine
+
+
+def _turn(nodes: _Nodes, _: Real, pole: Real) -> np.ndarray:
+    """pi - arg(s)."""
+    real = np.expm1(np.minimum(pole - nodes.path.log_radius, 700.0))
+    return np.arctan2(nodes.path.sine, real + nodes.versine)
 
 
 def _lifted(log_count: Real, power: Real) -> tuple[Real, Real]:
@@ -152,30 +211,19 @@ def _lifted(log_count: Real, power: Real) -> tuple[Real, Real]:
 
 
 def log_height(count: Real, log_count: Real, power: Real) -> Real:
-    def mean_rise(log_size: Real, power: Real) -> np.ndarray:
-        weights, _, path = _nodes(log_size, power, 0)
-        return (weights * np.exp(log_size + path.log_radius) * path.sine).sum(0)
-
     log_size, lift = _lifted(log_count, power)
-    mean = across_nodes(mean_rise, _TYPICAL_NODES, log_size, power)
+    mean = _mean(_rise, log_size, power, 0.0, 0.0)
     return log(mean * (power - 2.0) / math.pi) - lift / (power - 1.0)
 
 
 def tails(saddle: Saddle, power: Real) -> SmallTail:
-    def mean_turn(log_size: Real, power: Real, pole: Real, depth: Real) -> np.ndarray:
-        weights, angle, path = _nodes(log_size, power, math.ceil(largest(depth)))
-        real = np.expm1(np.minimum(pole - path.log_radius, 700.0))
-        real += 2.0 / (1.0 + np.tan(0.5 * angle) ** -2)  # 1 - cos(angle)
-        return (weights * np.arctan2(path.sine, real)).sum(0)
-
     index, rest = indices(power)
     log_size, lift = _lifted(saddle.log_count, power)
     pole = saddle.offset / rest - lift
     # Down to this log(E) the integrand can fall as slowly as E^index.
     slow = -(log_size + log(index) + maximum(pole, 0.0))
     depth = rest * clip(slow, 0.0, 36.0 / index)
-    nodes = _TYPICAL_NODES + int(largest(depth) / _STEP)
-    turn = across_nodes(mean_turn, nodes, log_size, power, pole, depth) / math.pi
+    turn = _mean(_turn, log_size, power, depth, pole) / math.pi
     above, fall = saddle.offset > 0, saddle.fall
     scaled = turn * exp(-lift * rest)
     upper = scaled * exp(-fall) - expm1(-fall)  # below the mean, the pole adds its residue
