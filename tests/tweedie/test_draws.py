@@ -30,6 +30,12 @@ def test_long_runs_of_one_law(rate, power, n):
     assert frequencies("zeros", [np.sum(draws == 0)], [law.zero_mass()], n).passed
 
 
+def test_rates_from_low_to_high_in_one_array():
+    mu = np.array([0.01, 1, 50, 60, 900])  # rates of 0.2 to 60
+    for mean, column in zip(mu, rtweedie((40_000, 5), mu, 1, 1.5, rng=7).T):
+        assert follows("draws", column, Tweedie(mean, 1, 1.5)).passed
+
+
 def test_one_draw_at_a_time():
     law, rng = Tweedie(1, 0.5, 2.5), np.random.default_rng(3)
     assert follows("draws", [law.rvs(rng=rng) for _ in range(3000)], law).passed

@@ -154,6 +154,7 @@ def test_unit_deviance_at_the_edges():
         ((1, 1, -1), "negative powers"),
         ((0, 1, 1.5), "mu must be positive"),
         ((1, 0, 1.5), "phi must be"),
+        ((1, 1, 1e7), "at most 1e6"),
         ((1, 1, np.inf), "power must be"),
     ],
 )

@@ -95,6 +95,14 @@ def test_tails_of_the_inverse_gaussian(phi, x):
     assert_allclose(every_form("logsf", x, (1, phi, 3)), upper, rtol=1e-12, atol=1e-12)
 
 
+@pytest.mark.parametrize("power", [2.01, 2.5, 4, 30])
+def test_values_that_share_nodes_match_those_that_do_not(power):
+    law = Tweedie(*with_rate(0.3, power))
+    x = law.ppf(np.linspace(0.01, 0.9999, 60))
+    assert_allclose(law.logpdf(x), [law.logpdf(value) for value in x], rtol=1e-13, atol=1e-13)
+    assert_allclose(law.sf(x), [law.sf(value) for value in x], rtol=1e-13)
+
+
 def test_values_that_other_packages_miss():
     assert dtweedie(1, 1, 0.01, 2.5, log=True) == pytest.approx(1.3831277, abs=5e-8)
     assert dtweedie(1, 1, 0.01, 1.01, log=True) == pytest.approx(1.382809, abs=5e-7)

@@ -22,11 +22,12 @@ from distributions._numeric.elementary import (
     maximum,
     where,
 )
-from distributions._numeric.regions import first_argument, select, subset
+from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import LogOdds, OneTail, SmallTail, Tails
-from distributions.laws.poisson import Poisson, poisson_variates
+from distributions.laws.poisson import Poisson
 from distributions.laws.tweedie import circle, mixture
 from distributions.laws.tweedie.density import log_density
+from distributions.laws.tweedie.draws import jump_counts, total_of_jumps
 from distributions.laws.tweedie.positive import (
     DIRECT_LOSS,
     QUICK_PART,
@@ -43,7 +44,6 @@ from distributions.laws.tweedie.saddle import (
     jump_shape,
     saddle_at,
 )
-from distributions.special.variates import gamma_variates
 
 _INVERSION_FROM = 300_000  # this many positive draws repay a table of quantiles
 
@@ -79,7 +79,7 @@ class CompoundPoisson(ContinuousLaw):
 
     def _draw(self, rng: np.random.Generator, n: int, mu: Real, phi: Real, power: Real) -> Real:
         rate = bounded_rate(mu, phi, power)
-        return _total_of_jumps(rng, poisson_variates(rng, n, rate), rate, mu, power)
+        return total_of_jumps(rng, jump_counts(rng, n, rate), rate, mu, power)
 
     def _partial_mean(self, x: Real, upper: bool, mu: Real, phi: Real, power: Real) -> Real:
         share = select(x > 0, _biased_tails, lambda *_: OneTail(0.0), x, mu, phi, power)
@@ -90,7 +90,7 @@ class CompoundPoisson(ContinuousLaw):
     ) -> Shortcut | None:
         table = ContinuousLaw._cdf_shortcut(CompoundPoisson(TABLE_LOSS), upper, in_logs, x, *args)
         at_zero = _atom(bounded_rate(*args)).get(upper, in_logs)
-        return table and (lambda x: _apart(x != 0, table, x, at_zero))
+        return None if table is None else lambda x: _apart(x != 0, table, x, at_zero)
 
     def _ppf_shortcut(
         self, upper: bool, in_logs: bool, p: np.ndarray, *args: float
@@ -99,16 +99,18 @@ class CompoundPoisson(ContinuousLaw):
         seen = np.sort(_positive_odds(OneTail(sample_of(p), upper, in_logs), rate))
         table = quantile_table(QUIET_PART, seen, int(p.size * np.isfinite(seen).mean()), *args)
 
+        if table is None:
+            return None
+
+        def past_atom(p: np.ndarray) -> np.ndarray:
+            return table(_odds_past_atom(OneTail(p, upper, in_logs), rate))
+
         def quantiles(p: np.ndarray) -> np.ndarray:
             valid = p <= 0 if in_logs else (p >= 0) & (p <= 1)
-            return _apart(
-                ~(valid & _within_atom(OneTail(p, upper, in_logs), rate)),
-                lambda p: table(_odds_past_atom(OneTail(p, upper, in_logs), rate)),  # type: ignore[misc]
-                p,
-                0.0,
-            )
+            is_zero = valid & _within_atom(OneTail(p, upper, in_logs), rate)
+            return _apart(~is_zero, past_atom, p, 0.0)
 
-        return table and quantiles
+        return quantiles
 
     def _tabulated_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray | None:
         mu, _, power = args
@@ -129,7 +131,7 @@ class CompoundPoisson(ContinuousLaw):
         draws = counts.view(float)  # in place, block by block, to spare memory
         for start in range(0, n, BLOCK):
             jumps = counts[start : start + BLOCK]
-            draws[start : start + BLOCK] = _total_of_jumps(rng, jumps, rate, mu, power)
+            draws[start : start + BLOCK] = total_of_jumps(rng, jumps, rate, mu, power)
         return draws
 
 
@@ -146,7 +148,6 @@ def _add_atom(lower: SmallTail, rate: Real) -> SmallTail:
     """The tails of Y, from P(0 < Y <= x)."""
     top = maximum(lower.exponent, -rate)
     factor = lower.factor * exp(lower.exponent - top) + exp(-rate - top)
-    # The quick sums have no exponent; if the atom underflows beside them, it is negligible.
     is_upper = factor * exp(top) > 0.9
     upper = -expm1(-rate) - lower.value
     return SmallTail(is_upper, where(is_upper, upper, factor), where(is_upper, 0.0, top))
@@ -199,15 +200,3 @@ def _biased_tails(x: Real, mu: Real, phi: Real, power: Real) -> Tails:
     saddle = saddle_at(x, mu, phi, power)
     narrow = circle.applies(saddle.count, power)
     return select(narrow, by_circle, by_mixture, saddle, x, mu, phi, power)
-
-
-def _total_of_jumps(
-    rng: np.random.Generator, counts: np.ndarray, rate: Real, mu: Real, power: Real
-) -> np.ndarray:
-    """The sum of each count of jumps, which is one gamma draw."""
-    some = (counts > 0).nonzero()[0]
-    shape = jump_shape(subset(power, some))
-    totals = np.zeros(counts.size)
-    jumps = gamma_variates(rng, some.size, counts[some] * shape)
-    totals[some] = np.maximum(jumps * (subset(mu / rate, some) / shape), LEAST_DRAW)
-    return totals

@@ -52,7 +52,7 @@ def positive_log_density(x: Real, mu: Real, phi: Real, power: Real) -> Real:
 
 def repays_table(size: int, power: float) -> bool:
     """Whether this many densities cost more than a table. Near power 2 and above, each is dear."""
-    return size >= (700 if power > 1.97 and power != 3 else 6000)
+    return size >= (700 if power > 1.97 and power != 3 else 4000)
 
 
 @np.errstate(all="ignore")

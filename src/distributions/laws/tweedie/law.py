@@ -102,8 +102,12 @@ class Tweedie(ContinuousLaw):
             lambda mu, phi, power: power >= 0,
         ),
         Constraint(
+            "power must be at most 1e6, as rounding swamps the law beyond that",
+            lambda mu, phi, power: power <= 1e6,
+        ),
+        Constraint(
             "mu must be positive unless power is 0",
-            lambda mu, phi, power: (mu > 0) | (power == 0),
+            lambda mu, phi, power: mu > where(power == 0, -INF, 0.0),
         ),
     )
 
