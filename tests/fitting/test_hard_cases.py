@@ -68,6 +68,11 @@ def test_counts_that_are_all_at_one_end():
     assert every.confint()["prob"] == pytest.approx((np.exp(-3.841459 / 40), 1))
 
 
+def test_a_mean_parameter_is_the_sample_mean():
+    assert d.fit(d.Tweedie, RAIN).params["mu"] == pytest.approx(RAIN.mean(), rel=1e-14)
+    assert d.fit(d.NegativeBinomial, [0, 0, 1, 9]).params["mu"] == 2.5
+
+
 def test_tweedie_on_a_gamma_like_sample_stops_at_power_two():
     result = d.fit(d.Tweedie, HEARTS)
     assert (result.params["power"], result.at_boundary) == (2, ("power",))

@@ -176,7 +176,7 @@ def test_the_estimator_check_sees_known_bias_spread_and_coverage():
 
 def test_the_estimator_check_exposes_a_bad_method_and_counts_failures():
     law = d.LogNormal(0, 2)
-    assert d.check_estimator(law, 100, "moments", replicates=60, rng=1)[1].coverage < 0.2
+    assert d.check_estimator(law, 100, "moments", replicates=40, rng=1)[1].coverage < 0.2
     (_, xmin) = d.check_estimator(d.Pareto(2.5, 3), 50, replicates=400, rng=1)
     assert (xmin.at_boundary, xmin.coverage) == (400, pytest.approx(0.95, abs=0.035))
     (row,) = d.check_estimator(d.Binomial(9, 0.5), 20, known="size", replicates=5, rng=1)

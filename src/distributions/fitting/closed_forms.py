@@ -110,7 +110,7 @@ def pareto(
 
 
 def uniform(sample: Sample, min: Real = None, max: Real = None) -> Estimate:
-    params = {}
+    params: dict[str, Real] = {}
     if min is None:
         min = params["min"] = sample.least()
     if max is None:

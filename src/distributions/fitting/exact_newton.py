@@ -82,6 +82,11 @@ def _moved(
 
 def _inverse(rows: list[list[float]]) -> tuple[list[list[float]], bool]:
     """Gauss-Jordan in place. A negative pivot changes sign, which keeps a step going uphill."""
+    if len(rows) == 2:  # the commonest case, written out
+        (a, b), (_, c) = rows
+        det = a * c - b * b
+        if a > 0 and det > 0:
+            return [[c / det, -b / det], [-b / det, a / det]], True
     is_positive = True
     for k, row in enumerate(rows):
         pivot, row[k] = row[k], 1.0

@@ -39,6 +39,8 @@ class Family:
             if isinstance(law, Law):
                 hint = f"pass the class {type(law).__name__}, and any fixed parameters by name"
             raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}; {hint}")
+        if started and not isinstance(started, Mapping):
+            raise TypeError(f"start must give values by name, as a dictionary, got {started!r:.60}")
         self.law: Any = law
         self.name = law.__name__
         self.free, self.is_standard = _free_names(law, (*fixed,), (*started,))
@@ -146,16 +148,6 @@ class Family:
                 f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
                 f"determine {' and '.join(self.free)} of {self.name}"
             )
-
-
-def whole_family(law: Any) -> Family:
-    """The family with nothing fixed, which is the same for every fit."""
-    return _whole_family(law) if isinstance(law, type) else Family(law, {})
-
-
-@lru_cache(256)
-def _whole_family(law: Any) -> Family:
-    return Family(law, {})
 
 
 @lru_cache(256)

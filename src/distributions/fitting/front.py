@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions.fitting.family import Family, whole_family
+from distributions.fitting.family import Family
 from distributions.fitting.gmm import Conditions, GeneralisedMoments
 from distributions.fitting.mle import MaximumLikelihood
 from distributions.fitting.moments import MethodOfMoments
@@ -66,30 +67,31 @@ def fit(
     >>> result.params, result.se
     ({'exponent': 6.288425}, {'exponent': 2.365056})
     """
-    family = Family(law, fixed, start or ()) if fixed or start else whole_family(law)
-    begin = family.checked_start(start) if start else {}
-    estimator: Estimator
-    if method == "mle" and probs is summaries is moments is weighting is None:
-        estimator = MaximumLikelihood(family, begin)
+    has_options = not (probs is summaries is moments is weighting is None)
+    if method == "mle" and not (has_options or fixed or start) and isinstance(law, type):
+        estimator = _default_estimator(law)
     else:
-        options = {
-            "probs": probs,
-            "summaries": summaries,
-            "moments": moments,
-            "weighting": weighting,
-        }
-        estimator = _estimator(method, family, begin, options)
+        options = {"probs": probs, "summaries": summaries, "moments": moments, "weighting": weighting}
+        family = Family(law, fixed, start or ())
+        estimator = _estimator(method, family, start, options if has_options else {})
     return fitted(estimator, Observations.checked(x, weights, truncated, na_rm))
 
 
+@lru_cache(256)
+def _default_estimator(law: type) -> Estimator:
+    """It holds no data, and making it would be a tenth of a closed-form fit."""
+    return MaximumLikelihood(Family(law, {}), {})
+
+
 def _estimator(
-    method: str, family: Family, start: Mapping[str, float], options: Mapping[str, Any]
+    method: str, family: Family, start: Mapping[str, float] | None, options: Mapping[str, Any]
 ) -> Estimator:
     if method not in _METHODS:
         raise ValueError(f"method must be one of {', '.join(map(repr, _METHODS))}, got {method!r}")
     kind, own = _METHODS[method]
-    given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() - own:
-        owner = next(other for other, (_, names) in _METHODS.items() if name in names)
-        raise TypeError(f"{name} is an option of method={owner!r}, not of {method!r}")
-    return kind(family, start, **given)
+    given = {name: value for name, value in options.items() if value is not None} if options else {}
+    for name in given:
+        if name not in own:
+            owner = next(other for other, (_, names) in _METHODS.items() if name in names)
+            raise TypeError(f"{name} is an option of method={owner!r}, not of {method!r}")
+    return kind(family, family.checked_start(start) if start else {}, **given)

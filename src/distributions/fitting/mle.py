@@ -66,7 +66,10 @@ class MaximumLikelihood:
         family = self.family
         rivals = family.traits.rivals(points, family.fixed) if family.traits.rivals else []
         rivals = [{name: rival[name] for name in family.free} for rival in rivals]
-        return highest(self._climbed(problem, start), rivals, partial(self._climbed, problem))
+        found = highest(self._climbed(problem, start), rivals, partial(self._climbed, problem))
+        if data.is_plain and family.traits.mean in found.params:
+            found.params[family.traits.mean] = data.exact.mean()
+        return found
 
     def _climbed(self, problem: Problem, start: Params) -> Estimate:
         if len(_function(problem)) > 5 * PILOT_GROUPS:

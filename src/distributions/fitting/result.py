@@ -57,17 +57,17 @@ class FitResult:
         self,
         law: Any,
         estimate: Estimate,
-        *,
         n: float,
         method: str = "mle",
         fixed: Mapping[str, Any] | None = None,
-        likelihood: Likelihood | None = None,
         name: str | None = None,
+        experiment: Experiment | None = None,
+        *,
+        likelihood: Likelihood | None = None,
         notes: Sequence[str] = (),
         details: Mapping[str, float] | None = None,
-        experiment: Experiment | None = None,
     ) -> None:
-        if law is not None:
+        if law is not None:  # else it is built from the experiment when it is first wanted
             self.law = law
         self.n, self.method, self.fixed = n, method, {**fixed} if fixed else {}
         self.name, self.notes = name or type(law).__name__, notes
@@ -294,12 +294,5 @@ def fitted(estimator: Estimator, data: Observations) -> FitResult:
     family = estimator.family
     family.require_support(data)
     estimate = estimator(data)
-    return FitResult(
-        None,
-        estimate,
-        n=data.n,
-        method=estimator.method,
-        fixed=family.fixed,
-        name=family.name,
-        experiment=Experiment(estimator, data),
-    )
+    experiment = Experiment(estimator, data)
+    return FitResult(None, estimate, data.n, estimator.method, family.fixed, family.name, experiment)

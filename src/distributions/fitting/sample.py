@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,6 @@ from distributions._numeric.elementary import Real
 # total(a) is the weighted sum of a, and total(a, b) that of a * b.
 Total: TypeAlias = Callable[..., Real]
 
-_ONES = np.ones(BLOCK)
 
 
 class Sample:
@@ -175,8 +175,13 @@ def _sum_of_squares(x: np.ndarray, total: Total) -> Sequence[Real]:
     return (total(x, x),)
 
 
+@lru_cache(16)
+def _ones(size: int) -> np.ndarray:
+    return np.ones(size)
+
+
 def _total(a: np.ndarray, b: np.ndarray | None = None) -> float:
-    return float(a.dot(_ONES[: a.size] if b is None else b))
+    return float(a.dot(_ones(a.size) if b is None else b))
 
 
 def _weighted_total(weights: np.ndarray) -> Total:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from distributions._core.domains import Domain
+from distributions._core.domains import POSITIVE, Domain
 from distributions._numeric.elementary import INF
 from distributions.fitting.family import Family
 from distributions.fitting.observations import Observations
@@ -19,7 +19,7 @@ MOST_TRIALS = 1500
 
 
 def representative(family: Family, data: Observations) -> Sample:
-    """A point for each observation: an interval's middle, or its one finite end."""
+    """A point for each observation: an interval's middle, or somewhat past its one finite end."""
     if data.censored is None:
         return data.exact
     support, exact = family.traits.support, data.exact
@@ -32,7 +32,13 @@ def representative(family: Family, data: Observations) -> Sample:
     inside = support.contains(values)
     if not inside.any():
         raise ValueError("x says nothing: every interval covers the whole support")
-    return Sample(values[inside], np.concatenate([ones, data.censored_weights])[inside])
+    sample = Sample(values[inside], np.concatenate([ones, data.censored_weights])[inside])
+    if support is not POSITIVE:
+        return sample
+    # A lifetime outlasts its limit by about half an sd, on the log scale.
+    is_open = np.concatenate([np.zeros(ones.size, bool), right == INF])[inside]
+    stretch = math.exp(min(0.6 * sample.mean_and_sd(of_logs=True)[1], 3.0))
+    return Sample(np.where(is_open, stretch, 1.0) * sample.values, sample.weights)
 
 
 def own_start(family: Family, points: Sample) -> dict[str, float] | None:

@@ -28,6 +28,7 @@ class Traits(NamedTuple):
     rivals: Callable[[Sample, Mapping[str, float]], list[Named]] | None = None  # for other peaks
     synonyms: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
     domains: Mapping[str, Domain] = {}  # where the search is narrower than the law
+    mean: str = ""  # a parameter whose estimate is the sample mean, whatever the others are
     low_edge: str = ""  # the parameter that is the lower end of the support
     high_edge: str = ""
 
@@ -64,13 +65,14 @@ _BUILT_IN = {
         NON_NEGATIVE,
         by_moments=_m.tweedie,
         start=starts.tweedie,
+        mean="mu",
         domains={"mu": POSITIVE, "phi": POSITIVE, "power": TWEEDIE_POWERS},
     ),
     "Poisson": Traits(COUNT, _c.poisson, None, _m.poisson, starts.poisson),
     "Geometric": Traits(COUNT, _c.geometric, None, _m.geometric, starts.geometric),
     "Binomial": Traits(COUNT, _c.binomial, None, _m.binomial, starts.binomial, high_edge="size"),
     "NegativeBinomial": Traits(
-        COUNT, None, None, _m.negative_binomial, starts.negative_binomial, synonyms={"prob": "mu"}
+        COUNT, None, None, _m.negative_binomial, starts.negative_binomial, synonyms={"prob": "mu"}, mean="mu"
     ),
     "Hypergeometric": Traits(COUNT, start=starts.hypergeometric),
     "NoncentralT": Traits(REAL, start=starts.noncentral_t),
