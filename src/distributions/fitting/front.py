@@ -71,7 +71,12 @@ def fit(
     if method == "mle" and not (has_options or fixed or start) and isinstance(law, type):
         estimator = _default_estimator(law)
     else:
-        options = {"probs": probs, "summaries": summaries, "moments": moments, "weighting": weighting}
+        options = {
+            "probs": probs,
+            "summaries": summaries,
+            "moments": moments,
+            "weighting": weighting,
+        }
         family = Family(law, fixed, start or ())
         estimator = _estimator(method, family, start, options if has_options else {})
     return fitted(estimator, Observations.checked(x, weights, truncated, na_rm))

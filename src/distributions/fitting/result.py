@@ -295,4 +295,6 @@ def fitted(estimator: Estimator, data: Observations) -> FitResult:
     family.require_support(data)
     estimate = estimator(data)
     experiment = Experiment(estimator, data)
-    return FitResult(None, estimate, data.n, estimator.method, family.fixed, family.name, experiment)
+    return FitResult(
+        None, estimate, data.n, estimator.method, family.fixed, family.name, experiment
+    )

@@ -15,7 +15,6 @@ from distributions._numeric.elementary import Real
 Total: TypeAlias = Callable[..., Real]
 
 
-
 class Sample:
     """Values and their weights (None for all ones).
 

@@ -72,7 +72,13 @@ _BUILT_IN = {
     "Geometric": Traits(COUNT, _c.geometric, None, _m.geometric, starts.geometric),
     "Binomial": Traits(COUNT, _c.binomial, None, _m.binomial, starts.binomial, high_edge="size"),
     "NegativeBinomial": Traits(
-        COUNT, None, None, _m.negative_binomial, starts.negative_binomial, synonyms={"prob": "mu"}, mean="mu"
+        COUNT,
+        None,
+        None,
+        _m.negative_binomial,
+        starts.negative_binomial,
+        synonyms={"prob": "mu"},
+        mean="mu",
     ),
     "Hypergeometric": Traits(COUNT, start=starts.hypergeometric),
     "NoncentralT": Traits(REAL, start=starts.noncentral_t),
