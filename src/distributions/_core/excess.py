@@ -28,6 +28,7 @@ ROWS = 256  # integrals in hand at once, which bounds the memory
 _FALLS = np.array([0.02, 0.5, 2.0, 6.0, 15.0, 40.0])
 _FAR = 3  # the fall at which the density takes over
 _RUNG = 8  # octaves between the points at which an endless tail is probed
+_FARTHEST_START = 1e100  # of that probe: it needs room to see a power law
 _NEGLIGIBLE = 50.0  # in logs
 _LEVEL = 1e-10  # a log-log slope this near to 0 is that of a divergent integral
 
@@ -110,7 +111,7 @@ def _log_excess(
     spans = abs(cuts[:, _FAR:-1] - origin[:, None])
     least = np.maximum(EPS * abs(origin), 1.0 if is_count(law) else TINY)
     span = spans[rows, (spans > 0).argmax(1)]
-    far = (origin + sign * np.maximum(np.minimum(span, REACH * 1e-8), least)).clip(-HUGE, HUGE)
+    far = (origin + sign * np.maximum(np.minimum(span, _FARTHEST_START), least)).clip(-HUGE, HUGE)
     endless, beyond = np.isinf(end), np.full(origin.size, -INF)
     # Where the density is not the whole story, the tail stands in for it to the end.
     has_atoms = law.discrete | (

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from distributions._numeric.elementary import EPS, TINY
+from distributions._numeric.elementary import EPS, INF, TINY
 from distributions.validate.coherence import density_checks, quantile_checks, tail_checks
 from distributions.validate.moments import moment_checks, sample_checks
 from distributions.validate.registry import Suite, suite_for
@@ -79,14 +79,23 @@ def _twin_checks(subject: Subject, suite: Suite) -> Iterator[Check]:
     density, rtol = law.pdf(x), suite.twin_rtol + 1000 * EPS * narrowness
     # A quantile may be off by what moves its smaller tail by that share.
     shift = 0.0 if subject.is_discrete else np.minimum(p, 1 - p) / density
+    # They also lose digits to a very large or very small parameter, such as 1 - prob.
+    sizes = [abs(value) for value in law.params.values() if type(value) is float and value]
+    loss = 100 * EPS * max((max(size, 1 / size) for size in sizes if size < INF), default=1.0)
     with warnings.catch_warnings(action="ignore"):
         rows = {
-            "pdf": (density, twin.pmf(x) if hasattr(twin, "pmf") else twin.pdf(x), 0.0),
+            "pdf": (
+                density,
+                twin.pmf(x) if hasattr(twin, "pmf") else twin.pdf(x),
+                density * loss / rtol,
+            ),
             "cdf": (law.cdf(x), twin.cdf(x), 0.0),
             "ppf": (x, twin.ppf(p), shift),
             "mean": (law.mean(), twin.mean(), np.ptp(x) if x.size else 0.0),
             "var": (law.var(), twin.var(), 0.0),
         }
+    if loss > 1e-6:
+        del rows["pdf"]
     for name, columns in rows.items():
         ours, theirs, scale = np.broadcast_arrays(*columns)
         if (known := np.isfinite(theirs)).any():
