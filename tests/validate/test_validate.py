@@ -94,6 +94,12 @@ def test_a_small_fault_in_one_method_is_caught(law, method, change, row):
     assert any(row in name for name in failures(planted(law, method, change), draws=1000))
 
 
+def test_atoms_inside_a_density():
+    law = d.DirichletProcess(4, d.Gamma(2)).condition([0.5, 0.5, 1.25, 7.5]).predictive()
+    for each in (law, d.Truncated(law, 0.5, 5)):
+        assert not failures(each, draws=100_000)
+
+
 def test_a_wrong_variance_is_caught_by_the_sample_too():
     assert "sample var" in failures(planted(d.StudentT(5), "var", lambda v: 1.05 * v))
 

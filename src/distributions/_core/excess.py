@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from distributions._core.kernels import Kernels
 from distributions._numeric.blocks import on_block
 from distributions._numeric.elementary import EPS, HUGE, INF, TINY, Real, times
 from distributions._numeric.quadrature import LogIntegrand, log_integrals
-from distributions._numeric.regions import select, subset
+from distributions._numeric.regions import subset
 from distributions._numeric.tails import OneTail
 
 if TYPE_CHECKING:
@@ -36,6 +37,12 @@ _LEVEL = 1e-10  # a log-log slope this near to 0 is that of a divergent integral
 def is_count(law: Law) -> bool:
     """Whether the law lives on the whole numbers, so that its integrals are sums."""
     return law._floor(0.5) == 0
+
+
+def may_have_atoms(law: Law) -> bool:
+    """Whether a law that is not a count has mass that its density would miss."""
+    by_default = law.discrete or type(law)._mass is not Kernels._mass
+    return not is_count(law) and vars(law).get("_has_atoms", by_default)
 
 
 def log_tail(law: Law, upper: bool, x: np.ndarray, *args: Real) -> np.ndarray:
@@ -63,7 +70,8 @@ def log_area(law: Law, upper: bool, start: np.ndarray, stop: np.ndarray, *args: 
     def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:
         return log_tail(law, upper, x, *subset(args, row))
 
-    return log_integrals(log_f, np.sort(np.stack([start, stop], 1)), is_count(law))
+    cuts = np.sort(np.stack([start, stop], 1))
+    return log_integrals(log_f, cuts, is_count(law), steps=may_have_atoms(law))
 
 
 def log_excess(law: Law, upper: bool, orders: np.ndarray, x: np.ndarray, *args: Real) -> np.ndarray:
@@ -113,15 +121,8 @@ def _log_excess(
     span = spans[rows, (spans > 0).argmax(1)]
     far = (origin + sign * np.maximum(np.minimum(span, _FARTHEST_START), least)).clip(-HUGE, HUGE)
     endless, beyond = np.isinf(end), np.full(origin.size, -INF)
-    # Where the density is not the whole story, the tail stands in for it to the end.
-    has_atoms = law.discrete | (
-        (span > 0) & (on_block(law._guarded_mass, origin + sign * span, *args) > 0)
-    )
-    smooth = endless & (is_count(law) | ~has_atoms)
-
-    def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:
-        return select(smooth[row], by_density, by_parts, x, row)
-
+    steps = may_have_atoms(law)  # then the tail stands in for the density to the end
+    log_f = by_parts if steps else by_density
     if endless.any():
         end, some = end.copy(), endless.nonzero()[0]
         end[some], beyond[some], rungs = _probe(log_f, origin[some], far[some], some)
@@ -136,13 +137,13 @@ def _log_excess(
     if is_count(law):
         summed = between(origin, end)
         return np.logaddexp(log_integrals(by_density, np.floor(summed) + upper, True), beyond)
-    far = np.where(smooth & (beyond < INF), far, end)
+    far = end if steps else np.where(endless & (beyond < INF), far, end)
 
     def far_by_density(x: np.ndarray, row: np.ndarray) -> np.ndarray:
         """The part by parts has counted everything out here as if it stood at `far`."""
         return by_density(x, row) + np.log(-np.expm1(at_far[row] - log_power(x, row)))
 
-    at_far, near = log_power(far, rows), log_integrals(by_parts, between(origin, far))
+    at_far, near = log_power(far, rows), log_integrals(by_parts, between(origin, far), steps=steps)
     return np.logaddexp.reduce([near, log_integrals(far_by_density, between(far, end)), beyond])
 
 

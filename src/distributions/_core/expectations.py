@@ -141,9 +141,9 @@ def _moment_about(law: Law, order: int, middle: np.ndarray, *args: Real) -> np.n
     )
     if order == 1:
         return middle + (np.exp(logs[1, 0]) - np.exp(logs[0, 0]))
-    # In units of the root mean square, no power overflows before the result does.
-    log_square = np.logaddexp(*logs[:, 1])
-    log_unit = np.where(np.isfinite(log_square), 0.5 * log_square, 0.0)
+    # In units of the spread, no power overflows before the result does.
+    log_unit = (logs[:, :2] / orders[:2, None]).max((0, 1))
+    log_unit = np.where(np.isfinite(log_unit), log_unit, 0.0)
     below, above = np.exp(logs - orders[:, None] * log_unit)
     raw = above + below * (-1.0) ** orders[:, None]
     shift, variance = raw[0], np.maximum(raw[1] - raw[0] ** 2, 0.0)

@@ -51,10 +51,13 @@ def _rule() -> _Rule:
 
 
 @np.errstate(all="ignore")
-def log_integrals(log_f: LogIntegrand, cuts: np.ndarray, whole: bool = False) -> np.ndarray:
+def log_integrals(
+    log_f: LogIntegrand, cuts: np.ndarray, whole: bool = False, *, steps: bool = False
+) -> np.ndarray:
     """For each row of rising, finite cuts, the log of the integral of f from first to last.
 
     With `whole`, it is the sum over the whole numbers from the first to just before the last.
+    `steps` says that f may jump, so that a roughness which persists is not taken for noise.
 
     >>> np.exp(log_integrals(lambda x, row: -x * x, np.array([[-30.0, 0.0, 30.0]]))) ** 2
     array([3.14159265])
@@ -70,7 +73,7 @@ def log_integrals(log_f: LogIntegrand, cuts: np.ndarray, whole: bool = False) ->
         known = np.logaddexp(total, _log_totals(least, row, rows))[row]
         allowed = np.log(TOLERANCE + EPS * abs(known).clip(0, HUGE)) + known
         rough = error > allowed
-        if parents is not None:
+        if parents is not None and not steps:
             rough &= ~_is_noise(roughness, parents)
         spent = rough & ((np.bincount(row, rough, rows)[row] > MAX_PANELS / 4) | (rounds_left == 0))
         value[spent & (error > known + np.log(GIVE_UP / MAX_PANELS))] = np.nan

@@ -12,6 +12,7 @@ from distributions.validate.report import Check, close
 from distributions.validate.sampling import neighbours
 from distributions.validate.subject import LEVELS, Subject
 
+MOST_CELLS = 50_000
 RTOL = 1e-9
 ATOL = 1e-13  # on a probability: a user's law may find one tail by subtracting the other
 
@@ -38,13 +39,7 @@ def quantile_checks(subject: Subject) -> Iterator[Check]:
         left, right = neighbours(x)
         sides = subject.tail(left, upper, before=True), subject.tail(right, upper)
         nearest = np.clip(LEVELS, *(sides[::-1] if upper else sides))
-        yield close(
-            name,
-            np.where(sides[upper] > sides[not upper] + RTOL, np.nan, nearest),
-            LEVELS,
-            rtol=RTOL,
-            atol=ATOL,
-        )
+        yield close(name, nearest, LEVELS, rtol=RTOL, atol=ATOL)
 
 
 def density_checks(subject: Subject) -> Iterator[Check]:
@@ -55,32 +50,41 @@ def density_checks(subject: Subject) -> Iterator[Check]:
         yield close("sum of pdf", law.pdf(x).sum(), 1.0, rtol=RTOL)
     atoms = x[(subject.mass(x) > 0) & (abs(x) < 2**53 if subject.is_count else True)]
     if atoms.size:
-        sides = [
-            subject.tail(atoms, up, before=before)
-            for up in (False, True)
-            for before in (False, True)
-        ]
-        jumps = np.where(sides[0] < sides[3], sides[0] - sides[1], sides[3] - sides[2])
+        jumps = subject.jump(atoms)
         density = law.pdf(atoms)  # a continuous law's is inf at a point mass
+        rtol = RTOL + 64 * EPS * abs(atoms) * subject.is_count  # from rounding a large parameter
         masses = [subject.mass(atoms), np.where(density == INF, subject.mass(atoms), density)]
-        yield close("masses against jumps of cdf", masses, jumps, rtol=RTOL, atol=10 * ATOL)
+        yield close("masses against jumps of cdf", masses, jumps, rtol=rtol, atol=10 * ATOL)
     if not subject.is_point and (subject.is_count or not subject.is_discrete):
         yield from _integral_check(subject)
 
 
 def _integral_check(subject: Subject) -> Iterator[Check]:
-    law, whole, x = subject.law, subject.is_count, _cuts(subject)
-    if x.size < 2:
-        return
-    left, right = x[:-1], x[1:]
-    cuts = np.stack([left, right], 1) + whole
-    integral = np.exp(log_integrals(lambda x, row: law.pdf(x, log=True), cuts, whole))
-    # Rounding a cut moves this much mass; whole numbers are exact while doubles can hold them.
-    blur = 64 * EPS * abs(x) * law.pdf(x) * (abs(x) >= 2**53 if whole else 1)
-    name = f"{'sum' if whole else 'integral'} of pdf against cdf"
-    wanted = subject.between(left, right)
-    rtol = RTOL + 64 * subject.grain
-    yield close(name, integral, wanted, rtol=rtol, atol=10 * ATOL + blur[:-1] + blur[1:])
+    law, x = subject.law, _cuts(subject)
+    while x.size > 1:
+        integral, wanted, allowed = _cells(subject, x)
+        # A cell with mass to spare may hold an atom. Halving that mass again and again finds it.
+        spare = (wanted - integral > allowed) & (subject.inner_atoms > 0)
+        middles = law.ppf(np.minimum(law.cdf(x[:-1][spare]) + 0.5 * wanted[spare], 1.0))
+        known, x = x, np.union1d(x, middles)
+        if not known.size < x.size < MOST_CELLS:
+            name = f"{'sum' if subject.is_count else 'integral'} of pdf against cdf"
+            yield close(name, integral, wanted, rtol=0, atol=allowed)
+            return
+
+
+def _cells(subject: Subject, x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The mass between neighbouring points by the pdf and by the cdf, and their tolerance."""
+    law, whole, left, right = subject.law, subject.is_count, x[:-1], x[1:]
+    # At an atom the pdf is a mass, so a density's cells are open.
+    inside = np.nextafter(left, INF), np.nextafter(right, -INF)
+    cuts = (left + 1, right + 1) if whole else inside
+    integral = np.exp(log_integrals(lambda x, _: law.pdf(x, log=True), np.stack(cuts, 1), whole))
+    wanted = subject.between(left, right, before=not whole)
+    # Rounding a cut, or a parameter as large, moves this much mass.
+    blur = 64 * EPS * abs(x) * law.pdf(x)
+    allowed = (RTOL + 64 * subject.grain) * abs(wanted) + 10 * ATOL + blur[:-1] + blur[1:]
+    return integral, wanted, allowed
 
 
 def _cuts(subject: Subject) -> np.ndarray:

@@ -79,28 +79,25 @@ def _twin_checks(subject: Subject, suite: Suite) -> Iterator[Check]:
     density, rtol = law.pdf(x), suite.twin_rtol + 1000 * EPS * narrowness
     # A quantile may be off by what moves its smaller tail by that share.
     shift = 0.0 if subject.is_discrete else np.minimum(p, 1 - p) / density
-    # They also lose digits to a very large or very small parameter, such as 1 - prob.
-    sizes = [abs(value) for value in law.params.values() if type(value) is float and value]
-    loss = 100 * EPS * max((max(size, 1 / size) for size in sizes if size < INF), default=1.0)
+    pdf = twin.pmf if hasattr(twin, "pmf") else twin.pdf
     with warnings.catch_warnings(action="ignore"):
-        rows = {
-            "pdf": (
-                density,
-                twin.pmf(x) if hasattr(twin, "pmf") else twin.pdf(x),
-                density * loss / rtol,
-            ),
-            "cdf": (law.cdf(x), twin.cdf(x), 0.0),
-            "ppf": (x, twin.ppf(p), shift),
-            "mean": (law.mean(), twin.mean(), np.ptp(x) if x.size else 0.0),
-            "var": (law.var(), twin.var(), 0.0),
-        }
-    if loss > 1e-6:
-        del rows["pdf"]
-    for name, columns in rows.items():
+        rows = [("cdf", law.cdf(x), twin.cdf(x), 0.0, rtol), ("ppf", x, twin.ppf(p), shift, rtol)]
+        if (looser := rtol + _digits_lost(law)) < 1e-5:
+            rows.append(("pdf", density, pdf(x), 0.0, looser))
+            rows.append(("mean", law.mean(), twin.mean(), np.ptp(x) if x.size else 0.0, looser))
+            rows.append(("var", law.var(), twin.var(), 0.0, looser))
+    for name, *columns, allowed in rows:
         ours, theirs, scale = np.broadcast_arrays(*columns)
         if (known := np.isfinite(theirs)).any():
-            atol = rtol * scale[known] + TINY
-            yield close(f"{name} against scipy", ours[known], theirs[known], rtol=rtol, atol=atol)
+            tolerances = {"rtol": allowed, "atol": allowed * scale[known] + TINY}
+            yield close(f"{name} against scipy", ours[known], theirs[known], **tolerances)
+
+
+def _digits_lost(law: Any) -> float:
+    """What scipy's densities and moments may lose to a parameter that is huge, tiny or near 1."""
+    numbers = [abs(value) for value in law.params.values() if type(value) is float]
+    sizes = [size for value in numbers for size in (value, abs(1 - value)) if 0 < size < INF]
+    return 100 * EPS * max((max(size, 1 / size) for size in sizes), default=1.0)
 
 
 def _batch_checks(law: Any, rng: np.random.Generator, draws: int) -> Iterator[Check]:

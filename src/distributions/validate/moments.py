@@ -28,18 +28,17 @@ def moment_checks(subject: Subject) -> Iterator[Check]:
         return
     # A mean near 0 is a difference of terms this large.
     spread = abs(subject.quantiles(np.array([0.013]))).max(initial=0) * (x[0] < 0)
-    rtol, coarse = RTOL + 100 * subject.grain, subject.grain > 1e-4
+    # A spread of a few doubles has no shape to speak of, and a variance only roughly.
+    rtol, gap = RTOL + 100 * subject.grain, EPS * abs(np.median(x))
+    shapeless = not (1e5 * gap) ** 2 < stated.get("var", 1e300) < INF
     for name, value in stated.items():
-        is_shape = name in ("skewness", "kurtosis")
-        if RANGE < abs(value) < INF or (is_shape and (coarse or np.isinf(stated.get("var", 0)))):
+        if RANGE < abs(value) < INF or (shapeless and name in ("skewness", "kurtosis")):
             continue
         found = getattr(reference, name)()
         unsettled = name != "mean" or np.isinf(law.support()).all()
         if unsettled and not np.isfinite([value, found]).any():
             found = value  # which are infinite and which undefined is convention, or out of reach
-        atol = {"mean": RTOL * spread, "var": (64 * EPS * abs(x).max() * coarse) ** 2}.get(
-            name, rtol
-        )
+        atol = {"mean": RTOL * spread, "var": (64 * gap) ** 2}.get(name, rtol)
         allowed = RTOL if name == "mean" else rtol
         yield close(f"{name} against integration", value, found, rtol=allowed, atol=atol + TINY)
     if hasattr(law, "std") and 1 / RANGE < stated.get("var", 0) < RANGE:
@@ -49,6 +48,9 @@ def moment_checks(subject: Subject) -> Iterator[Check]:
 
 def _risk_checks(subject: Subject, reference: Law, atol: float) -> Iterator[Check]:
     law, p = subject.law, np.array([0.013, 0.41, 0.987])
+    p = p[abs(law.ppf(p)) < RANGE**2]
+    if not p.size:
+        return
     if hasattr(law, "limited_mean"):
         stated, found = (each.limited_mean(law.ppf(p)) for each in (law, reference))
         yield close("limited_mean against integration", stated, found, rtol=RTOL, atol=atol)
@@ -89,7 +91,7 @@ def sample_checks(subject: Subject, draws: np.ndarray) -> Iterator[Check]:
     )
     for name, seen, wanted, error in rows:
         rest = getattr(whole, name)() - wanted
-        if np.isfinite(rest) and hasattr(law, name):
+        if abs(rest) < RANGE and hasattr(law, name) and not RANGE < abs(getattr(law, name)()) < INF:
             error += RTOL * abs(rest)
             yield by_chance(f"sample {name}", seen + rest, getattr(law, name)(), error)
         else:

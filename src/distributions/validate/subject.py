@@ -17,6 +17,7 @@ from distributions.laws.discrete import Discrete
 # Tail probabilities. They are not round, so that none ties with a step of a discrete cdf.
 LEVELS = 1.0123 * np.array([1e-12, 1e-9, 1e-6, 1e-4, 1e-3, 0.01, 0.04, 0.1, 0.2, 0.3, 0.4, 0.49])
 MOST_ATOMS = 1_000_000
+MOST_STEPS = 500  # in a cdf that is to be integrated
 
 
 class Subject:
@@ -43,6 +44,12 @@ class Subject:
         from_above = above - self.tail(right, True, before=before)
         return np.where(below < above, below - self.tail(left, False), from_above)
 
+    def jump(self, x: Real) -> Real:
+        """The rise of the cdf at x, from the smaller tail."""
+        below, above = self.tail(x, False), self.tail(x, True, before=True)
+        from_below = below - self.tail(x, False, before=True)
+        return np.where(below < above, from_below, above - self.tail(x, True))
+
     def quantiles(self, levels: np.ndarray) -> np.ndarray:
         """The distinct finite points that leave these probabilities in either tail."""
         x = np.unique([self.law.ppf(levels), self.law.ppf(levels, lower_tail=False)])
@@ -62,12 +69,18 @@ class Subject:
     @cached_property
     def grain(self) -> float:
         """The gap between doubles, as a share of the law's spread. Rounding shows at this size."""
-        if self.is_discrete and abs(self.points).max() < 2**53:
+        x = self.points if self.points.size < 8 else self.quantiles(LEVELS[3:])
+        if self.is_discrete and abs(x).max() < 2**53:
             return EPS
-        low, high = (
-            self.points[[0, -1]] if self.points.size < 8 else self.quantiles(LEVELS[5:6])[[0, -1]]
-        )
-        return float(np.fmin(EPS * max(abs(low), abs(high)) / (high - low) * 4, 1.0))
+        return float(np.fmin(8 * EPS * abs(x).max() / np.ptp(x), 1.0))
+
+    @cached_property
+    def inner_atoms(self) -> int:
+        """How many atoms a law with a density has above its lower end, as a fine grid sees it."""
+        if self.is_discrete or not hasattr(self.law, "mass"):
+            return 0
+        x = np.unique(self.law.ppf((np.arange(4096) + 0.5) / 4096))
+        return int(np.count_nonzero(self.mass(x[x > self.law.support()[0]])))
 
     @cached_property
     def atoms(self) -> np.ndarray | None:
@@ -89,8 +102,10 @@ class Subject:
 
         They are sums or integrals of the public pdf and cdf. None if the atoms are too many.
         """
+        if self.is_count and not 2**53 <= high < INF:  # past that, an end cannot hold its tail
+            return _ClippedCount(self, low, high)
         if self.is_count or not self.is_discrete:
-            return (_ClippedCount if self.is_count else _ClippedContinuous)(self, low, high)
+            return _ClippedContinuous(self, low, high) if self.inner_atoms < MOST_STEPS else None
         if self.atoms is None:
             return None
         masses = self.mass(self.atoms)
@@ -103,7 +118,7 @@ class _Clipped(Law):
     def __init__(self, subject: Subject, low: float, high: float) -> None:
         super().__init__()
         least, most = subject.law.support()
-        self._subject, self._law = subject, subject.law
+        self._law, self._has_atoms = subject.law, subject.inner_atoms > 0
         self._ends = float(max(low, least)), float(min(high, most))
 
     def _support(self) -> tuple[Real, Real]:
@@ -123,9 +138,6 @@ class _Clipped(Law):
 
 class _ClippedContinuous(_Clipped, ClosedFormLaw):
     _atom_at_low = True
-
-    def _mass(self, x: Real) -> Real:
-        return self._subject.mass(x)
 
 
 class _ClippedCount(_Clipped, CountLaw):

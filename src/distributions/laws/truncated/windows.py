@@ -209,7 +209,10 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
     def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
         has_mass = super()._open(base, lower, upper)
         low, left = list(self._values.values())[:2]
-        self._atom_at_low = anywhere(left < low)
+        self._atom_at_low, self._has_atoms = anywhere(left < low), excess.may_have_atoms(base)
+        if self._has_atoms:  # a table would blur them, unless the base law trusts one itself
+            for threshold in ("_shortcuts_from", "_inversion_from"):
+                self.__dict__[threshold] = getattr(base, threshold)
         if not anywhere(np.equal(*base.support())):
             self.__dict__["_point_density"] = 1.0  # a window of one point holds an atom
         return has_mass
@@ -233,6 +236,8 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
         # Where the window's own tail is not much smaller than that one, a search gains nothing.
         gains = p.smaller().log_value + frame.log_mass < tail + log(CANCELS)
         blurred = gains & (blur > log(abs(x) / CANCELS))
+        if self._has_atoms:
+            blurred = blurred & (self._mass(x, *args) == 0)
         return select(blurred, self._refined, first_argument, x, p, *args)
 
     def _refined(self, x: Real, p: Tails, *args: Real) -> Real:
