@@ -15,6 +15,11 @@ SUITES = [suite for suite in validate.all_suites() if issubclass(suite.family, d
 EXAMPLES = [law for suite in SUITES for law in suite.examples if not law.batch_shape]
 
 
+def is_marginal(kind):
+    """Whether a process makes this law, so that it has the process's rules for its parameters."""
+    return kind.__module__.startswith("distributions.processes")
+
+
 def title(subject):
     return "".join(repr(subject).split())[:70]
 

@@ -4,7 +4,19 @@ import importlib
 import pkgutil
 
 import numpy as np
-from battery import EPS, EXAMPLES, FLAGS, every_example, noise, quietly, slack, spread_of
+import pytest
+from battery import (
+    EPS,
+    EXAMPLES,
+    FLAGS,
+    every_example,
+    is_marginal,
+    noise,
+    quietly,
+    slack,
+    spread_of,
+    title,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
@@ -122,7 +134,7 @@ def test_floats_short_arrays_and_long_arrays_agree(law):
         assert_within(others, alone, 0 if law.discrete else slack(law, alone, p, flags))
 
 
-@every_example
+@pytest.mark.parametrize("law", [e for e in EXAMPLES if not is_marginal(type(e))], ids=title)
 def test_a_parameter_set_for_each_element_agrees_with_one_for_all(law):
     x, numbers = spread_of(law), {k: v for k, v in law.params.items() if type(v) is float}
     each = law.replace(**{name: np.full(x.size, value) for name, value in numbers.items()})

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from battery import SUITES, every_example, every_family, quietly
+from battery import SUITES, every_example, every_family, is_marginal, quietly
 
 import distributions
 from distributions import CountLaw
@@ -20,7 +20,9 @@ WITH_DOMAINS = [
     suite for suite in SUITES if suite.examples[0].params.keys() <= suite.family.domains.keys()
 ]
 every_r_family = pytest.mark.parametrize("suite", WITH_R, ids=lambda suite: suite.name)
-every_plain_family = pytest.mark.parametrize("suite", WITH_DOMAINS, ids=lambda suite: suite.name)
+every_plain_family = pytest.mark.parametrize(
+    "suite", [s for s in WITH_DOMAINS if not is_marginal(s.family)], ids=lambda suite: suite.name
+)
 
 
 def r_functions(suite):
@@ -120,7 +122,8 @@ def test_text_and_complex_numbers_are_type_errors(suite):
         for function in (*itertools.chain(*interfaces(suite)), law.limited_mean):
             with pytest.raises(TypeError, match="real numbers"):
                 function(bad)
-    for name, bad in itertools.product(law.params, ("0.5", 0.5j)):
+    names = () if is_marginal(suite.family) else law.params
+    for name, bad in itertools.product(names, ("0.5", 0.5j)):
         with pytest.raises(TypeError, match=name):
             law.replace(**{name: bad})
 
@@ -241,7 +244,7 @@ def test_a_law_is_an_immutable_value(law):
         setattr(law, name, 1.0)
     with pytest.raises(TypeError):
         law.params[name] = 1.0
-    if "<" not in repr(law):
+    if "<" not in repr(law) and hasattr(distributions, type(law).__name__):
         names = {name: getattr(distributions, name) for name in re.findall(r"(\w+)\(", repr(law))}
         assert eval(repr(law), {**names, "inf": np.inf}).cdf(x) == pytest.approx(law.cdf(x))
 

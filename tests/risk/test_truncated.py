@@ -84,6 +84,18 @@ def test_a_lattice_is_a_scaled_count():
     assert law.pdf(0.9) == pytest.approx(counts.pdf(3), rel=1e-13)
 
 
+def test_atoms_that_are_neither_counts_nor_finite():
+    mixture = d.DirichletProcess(2, Poisson(3)).condition([0.5, 2.5]).predictive()
+    law, atoms = Truncated(mixture, 0.2, 2.7), np.array([0.5, 1, 2, 2.5])
+    probs = mixture.pdf(atoms) / mixture.pdf(atoms).sum()
+    assert law.support() == (0.5, 2.5) and law.pdf(atoms) == pytest.approx(probs, rel=1e-13)
+    assert (
+        law.ppf(probs.cumsum() - 0.01).tolist() == law.ppf(law.cdf(atoms)).tolist() == list(atoms)
+    )
+    assert law.mean() == pytest.approx(atoms @ probs, rel=1e-13)
+    assert law.var() == pytest.approx((atoms - law.mean()) ** 2 @ probs, rel=1e-6)
+
+
 def test_truncation_tames_a_heavy_tail_on_its_own_side_only():
     assert Truncated(d.Pareto(1.5), 2, 100).mean() == pytest.approx(200**0.5, rel=1e-14)
     assert Truncated(d.Cauchy(), -3, 3).var() == pytest.approx(3 / np.arctan(3) - 1, rel=1e-13)

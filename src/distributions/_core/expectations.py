@@ -121,40 +121,42 @@ def _areas_from(
 
 
 def moment(law: Law, order: int, *args: Real) -> Real:
-    """The mean, variance, skewness or excess kurtosis, for order 1 to 4.
+    """The mean, variance, skewness or excess kurtosis, for order 1 to 4."""
+    return like(moments(law, order, *args)[-1], *args)
 
-    Moments are taken about the median. It lies within a standard deviation of the mean, so
-    moving them to the mean cancels little.
+
+def moments(law: Law, count: int, *args: Real) -> np.ndarray:
+    """A row for each of the first `count` of those.
+
+    They are taken about the median. It lies within a standard deviation of the mean, so moving
+    them to the mean cancels little.
     """
     middle = _median(law, as_vector(0.0, *args).size, *args)
-    found = middle**order if order <= 2 else np.full(middle.size, NAN)  # if the median overflows
-    finite = np.isfinite(middle).nonzero()[0]
+    overflowed = [middle, middle * middle, middle * NAN, middle * NAN]
+    found, finite = np.array(overflowed[:count]), np.isfinite(middle).nonzero()[0]
     if finite.size:
-        found[finite] = _moment_about(law, order, middle[finite], *subset(args, finite))
-    return like(found, *args)
+        found[:, finite] = _moments_about(law, count, middle[finite], *subset(args, finite))
+    return found
 
 
-def _moment_about(law: Law, order: int, middle: np.ndarray, *args: Real) -> np.ndarray:
-    orders = np.arange(1.0, order + 1)
-    logs = np.array(
-        [excess.log_excess(law, upper, orders, middle, *args) for upper in (False, True)]
-    )
-    if order == 1:
-        return middle + (np.exp(logs[1, 0]) - np.exp(logs[0, 0]))
+def _moments_about(law: Law, count: int, middle: np.ndarray, *args: Real) -> list[np.ndarray]:
+    orders = np.arange(1.0, count + 1)
+    logs = np.array([excess.log_excess(law, up, orders, middle, *args) for up in (False, True)])
+    found = [middle + (np.exp(logs[1, 0]) - np.exp(logs[0, 0]))]
+    if count == 1:
+        return found
     # In units of the spread, no power overflows before the result does.
     log_unit = (logs[:, :2] / orders[:2, None]).max((0, 1))
     log_unit = np.where(np.isfinite(log_unit), log_unit, 0.0)
     below, above = np.exp(logs - orders[:, None] * log_unit)
-    raw = above + below * (-1.0) ** orders[:, None]
-    shift, variance = raw[0], np.maximum(raw[1] - raw[0] ** 2, 0.0)
-    if order == 2:
-        return np.where(np.isinf(shift), INF, variance * np.exp(2 * log_unit))
-    lower_orders = [1.0, *raw[:-1]]
-    moved = sum(
-        math.comb(order, n) * m * (-shift) ** (order - n) for n, m in enumerate(lower_orders)
-    )
-    central = np.where(np.isinf(raw[-1]), raw[-1], raw[-1] + moved)
-    return np.where(variance < INF, central / variance ** (order / 2) - 3 * (order == 4), NAN)
+    raw = [1.0, *(above + below * (-1.0) ** orders[:, None])]
+    shift, variance = -raw[1], np.maximum(raw[2] - raw[1] ** 2, 0.0)
+    found.append(np.where(np.isinf(shift), INF, variance * np.exp(2 * log_unit)))
+    for n in range(3, count + 1):
+        moved = sum(math.comb(n, j) * raw[j] * shift ** (n - j) for j in range(n))
+        central = np.where(np.isinf(raw[n]), raw[n], raw[n] + moved)
+        found.append(np.where(variance < INF, central / variance ** (n / 2) - 3 * (n == 4), NAN))
+    return found
 
 
 def _median(law: Law, size: int, *args: Real) -> np.ndarray:

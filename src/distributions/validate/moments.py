@@ -19,7 +19,7 @@ RANGE = 1e100  # a moment beyond this, or under its inverse, has powers that dou
 
 def moment_checks(subject: Subject) -> Iterator[Check]:
     """Each moment and risk measure that the law offers, against integration."""
-    law, reference, x = subject.law, subject.reference(), subject.points
+    law, reference, x = subject.law, subject.reference, subject.points
     if reference is None:
         return
     names = [name for name in ("mean", "var", "skewness", "kurtosis") if hasattr(law, name)]
@@ -72,7 +72,7 @@ def sample_checks(subject: Subject, draws: np.ndarray) -> Iterator[Check]:
     law = subject.law
     ends = law.ppf(CLIPPED), law.ppf(CLIPPED, lower_tail=False)
     low, high = np.clip(ends, -(RANGE**1.5), RANGE**1.5)
-    whole, clipped = subject.reference(), subject.reference(low, high)
+    whole, clipped = subject.reference, subject.clipped(low, high)
     if whole is None or clipped is None:
         return
     centre, variance = clipped.mean(), clipped.var()

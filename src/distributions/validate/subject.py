@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core import expectations
 from distributions._core.continuous import ClosedFormLaw
 from distributions._core.count import CountLaw
 from distributions._core.law import Law
@@ -97,10 +98,15 @@ class Subject:
                 return x
         return None
 
-    def reference(self, low: float = -INF, high: float = INF) -> Law | None:
-        """The law of X clipped to [low, high], with moments that owe nothing to X's own.
+    @cached_property
+    def reference(self) -> Law | None:
+        """The same law, with moments that owe nothing to its own."""
+        return self.clipped(-INF, INF)
 
-        They are sums or integrals of the public pdf and cdf. None if the atoms are too many.
+    def clipped(self, low: float, high: float) -> Law | None:
+        """The law of X clipped to [low, high], or None if it has too many atoms.
+
+        Its moments are sums or integrals of the public pdf and cdf.
         """
         if self.is_count and not 2**53 <= high < INF:  # past that, an end cannot hold its tail
             return _ClippedCount(self, low, high)
@@ -120,6 +126,22 @@ class _Clipped(Law):
         least, most = subject.law.support()
         self._law, self._has_atoms = subject.law, subject.inner_atoms > 0
         self._ends = float(max(low, least)), float(min(high, most))
+
+    @cached_property
+    def _moments(self) -> list[float]:
+        return expectations.moments(self, 4)[:, 0].tolist()
+
+    def _mean(self) -> Real:
+        return self._moments[0]
+
+    def _var(self) -> Real:
+        return self._moments[1]
+
+    def _skewness(self) -> Real:
+        return self._moments[2]
+
+    def _kurtosis(self) -> Real:
+        return self._moments[3]
 
     def _support(self) -> tuple[Real, Real]:
         return self._ends

@@ -1,14 +1,40 @@
-"""A window on a law that lives on the multiples of a step, as a Tweedie of power 1 does."""
+"""Windows on laws of atoms that are neither counts nor finite."""
 
 from __future__ import annotations
 
-import numpy as np
+from functools import partial
 
 from distributions._core.count import CountLaw
 from distributions._core.law import DiscreteLaw, Law
-from distributions._numeric.elementary import TINY, Real, rint
+from distributions._numeric.elementary import INF, Real, rint, where
 from distributions._numeric.tails import Tails
 from distributions.laws.truncated.windows import Conditioned
+
+_PAST = 1e-11  # in a log tail: more than rounding, and less than any atom that matters
+
+
+class AtomWindow(Conditioned, DiscreteLaw):
+    """A window on any law of atoms. It finds them through that law's quantiles."""
+
+    def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
+        base = self._base
+
+        def atom(is_first: bool, x: Real, *args: Real) -> Real:
+            """The first atom at or above x, or the last at or below it."""
+            tails = base._guarded_tails(base._just_below(x, *args) if is_first else x, *args)
+            past = _PAST * is_first
+            below, above = tails.log_lower * (1.0 - past), tails.log_upper * (1.0 + past)
+            return where(abs(x) < INF, self._quantile_at(below, above, *args), x)
+
+        low, high = super()._ends(lower, upper, least, most)
+        last = base._evaluate(partial(atom, False), high)
+        return base._evaluate(partial(atom, True), low), where(low > high, -INF, last)
+
+    def _log_by_density(self, rough: Real, *_: Real) -> Real:
+        return rough
+
+    def _quantile(self, p: Tails, *args: Real) -> Real:
+        return self._guess(p, *args)
 
 
 def _step(law: Law, *args: Real) -> Real:
@@ -35,20 +61,13 @@ class _InSteps(CountLaw):
         return rint(self._window._guess(p, *args) / _step(self._window, *args))
 
 
-class LatticeWindow(Conditioned, DiscreteLaw):
-    """Its ends are atoms, and whatever needs the next atom is done in whole steps."""
+class LatticeWindow(AtomWindow):
+    """A window on the multiples of a step, as in a Tweedie of power 1. It sums as a count does."""
 
     def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
-        step = self._base._evaluate(lambda *args: _step(self._base, *args))
-        if not np.all(step > TINY):
-            name = type(self._base).__name__
-            raise TypeError(f"Truncated: a discrete {name} must be a CountLaw or a Discrete")
-        counts = _InSteps(self)
+        step, counts = self._base._evaluate(partial(_step, self._base)), _InSteps(self)
         first, last = counts._just_below(lower / step) + 1.0, counts._floor(upper / step)
-        return super()._ends(first * step, last * step, least, most)
-
-    def _log_by_density(self, rough: Real, *_: Real) -> Real:
-        return rough
+        return Conditioned._ends(self, first * step, last * step, least, most)
 
     def _quantile(self, p: Tails, *args: Real) -> Real:
         return _InSteps(self)._quantile(p, *args) * _step(self, *args)

@@ -17,12 +17,13 @@ from distributions._core.law import Law
 from distributions._numeric.elementary import INF, Mask, Real
 from distributions.laws.discrete import Discrete
 from distributions.laws.truncated.finite import FiniteWindow
-from distributions.laws.truncated.lattice import LatticeWindow
+from distributions.laws.truncated.lattice import AtomWindow, LatticeWindow
 from distributions.laws.truncated.windows import (
     ContinuousWindow,
     CountWindow,
     Window,
 )
+from distributions.laws.tweedie import Tweedie
 
 _BOUND = Domain(-INF, INF, "[]")
 
@@ -108,7 +109,9 @@ def _window_for(law: Law) -> type:
         return CountWindow
     if isinstance(law, Discrete):
         return FiniteWindow
-    return LatticeWindow if law.discrete else ContinuousWindow
+    if not law.discrete:
+        return ContinuousWindow
+    return LatticeWindow if isinstance(law, Tweedie) else AtomWindow
 
 
 @cache

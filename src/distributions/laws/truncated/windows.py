@@ -160,12 +160,16 @@ class Conditioned(Window):
         low, left, right, log_mass, args = frame
         below = _log_sum(left.below, p.log_lower + log_mass)
         above = _log_sum(right.above, p.log_upper + log_mass)
+        return clip(self._quantile_at(below, above, *args), low, right.x), minimum(below, above)
+
+    def _quantile_at(self, below: Real, above: Real, *args: Real) -> Real:
+        """The base law's quantile, from the smaller of these two log tails."""
 
         def quantile(upper: bool, logs: Real, *args: Real) -> Real:
             return self._base._guarded_quantile(OneTail(logs, upper, True), *args)
 
-        sides, tail = (partial(quantile, True), partial(quantile, False)), minimum(below, above)
-        return clip(select(above < below, *sides, tail, *args), low, right.x), tail
+        sides = partial(quantile, True), partial(quantile, False)
+        return select(above < below, *sides, minimum(below, above), *args)
 
     def _mean(self, *args: Real) -> Real:
         frame = _frame(args)
