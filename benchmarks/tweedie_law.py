@@ -70,7 +70,7 @@ def works(n, mu, phi, power):
 
 
 def compare(n, mu, phi, power):
-    print(f"\n{n:,} values, mu {mu:g}, phi {phi:g}, power {power:g}")
+    print(f"\nn = {n:,}, mu {mu:g}, phi {phi:g}, power {power:g}")
     for work, (ours, _) in works(n, mu, phi, power).items():
         fewer = min(n, PEER_SIZES.get(work.split(",")[0], 20_000))
         peers = works(fewer, mu, phi, power)[work][1]

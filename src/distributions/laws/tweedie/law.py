@@ -18,6 +18,7 @@ from distributions._core.shortcuts import Shortcut
 from distributions._numeric.axes import Axis, HalfLine, Line
 from distributions._numeric.elementary import (
     INF,
+    TINY,
     Mask,
     Real,
     anywhere,
@@ -233,7 +234,8 @@ class Tweedie(ContinuousLaw):
         return mu
 
     def _var(self, mu: Real, phi: Real, power: Real) -> Real:
-        return self._std(mu, phi, power) ** 2
+        variance = phi * mu**power  # mu^power alone may be out of range
+        return where((variance > TINY) & (variance < INF), variance, self._std(mu, phi, power) ** 2)
 
     def _std(self, mu: Real, phi: Real, power: Real) -> Real:
         return sqrt(phi) * abs(mu) ** (0.5 * power)
