@@ -32,7 +32,7 @@ from distributions._numeric.tails import Tails
 from distributions.laws.tweedie import conversions
 from distributions.laws.tweedie.borrowed import AsGamma, AsNormal, AsPoisson, is_between_atoms
 from distributions.laws.tweedie.compound import CompoundPoisson
-from distributions.laws.tweedie.density import repays_table, tabulated_density
+from distributions.laws.tweedie.long_density import repays_table, tabulated_density
 from distributions.laws.tweedie.stable import TiltedStable
 
 _SHARED_FROM = 200  # this many elements of one power repay sharing its coefficients
@@ -108,7 +108,7 @@ class Tweedie(ContinuousLaw):
         ),
         Constraint(
             "mu must be positive unless power is 0",
-            lambda mu, phi, power: mu > where(power == 0, -INF, 0.0),
+            lambda mu, phi, power: everywhere(mu > 0) or (mu > 0) | (power == 0),
         ),
     )
 

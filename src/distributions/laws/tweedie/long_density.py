@@ -1,0 +1,120 @@
+"""Many densities of one power, through one table of the height that serves every mu and phi."""
+
+import math
+
+import numpy as np
+
+from distributions._core.shortcuts import CHUNK, sample_of
+from distributions._core.tabulation import covering_table
+from distributions._numeric.blocks import Kernel, blockwise
+from distributions._numeric.elementary import EPS, INF, Real, exp, log
+from distributions._numeric.regions import subset
+from distributions._numeric.table import Table
+from distributions.laws.tweedie.density import log_height
+from distributions.laws.tweedie.saddle import jump_rate, jump_shape
+
+_HEIGHT_NOISE = 1e-13  # a table may differ from the sums by this, beyond rounding its input
+_MOST_LOSS = 1000.0  # epsilons of the log density that may be lost to cancellation
+
+
+def repays_table(size: int, power: float) -> bool:
+    """Whether this many densities cost more than a table. Near power 2 and above, each is dear."""
+    return size >= (700 if power > 1.97 and power != 3 else 4000)
+
+
+@np.errstate(all="ignore")
+def tabulated_density(
+    exact: Kernel, in_logs: bool, x: np.ndarray, mu: Real, phi: Real, power: float
+) -> np.ndarray:
+    """`exact(x, mu, phi, power)`, where x has the whole broadcast shape."""
+    some_x, some_phi = sample_of(x), sample_of(np.broadcast_to(phi, x.shape))
+    seen = np.sort(np.log(jump_rate(some_x, some_phi, power)))
+    wanted = int(np.isfinite(seen).mean() * x.size)
+    # The sum of few jumps multiplies the rounding of log(phi) by its exponent.
+    most = math.log(_MOST_LOSS * (power - 1.0) / (6.0 + 2.0 * abs(np.log(some_phi)).max()))
+    few = power < 2 and np.count_nonzero(seen > most) <= 2
+    table = _table(seen, wanted, power, most if few else None)
+    if table is None:
+        return blockwise(exact, x, mu, phi, power)
+
+    def kernel(x: np.ndarray, mu: Real, phi: Real) -> np.ndarray:
+        values = (_few_jumps if few else _about_saddle)(table, x, mu, phi, power)
+        return values if in_logs else np.exp(values, values)
+
+    result = blockwise(kernel, x, mu, phi)
+    flat, given = result.reshape(-1), np.broadcast_arrays(x, mu, phi)
+    for start in range(0, flat.size, CHUNK):
+        declined = np.isnan(flat[start : start + CHUNK]).nonzero()[0] + start
+        if declined.size:
+            flat[declined] = blockwise(exact, *[array.flat[declined] for array in given], power)
+    return result
+
+
+def _table(seen: np.ndarray, wanted: int, power: float, most: float | None) -> Table | None:
+    """The log height against the log count; given `most`, the log of the series up to there."""
+
+    def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if most is None:
+            return t, blockwise(lambda t: log_height(exp(t), t, power), t)
+        values, within = np.full(t.size, np.nan), t[t <= most]
+        if within.size:
+            heights = blockwise(lambda t: log_height(exp(t), t, power), within)
+            values[t <= most] = heights + np.exp(within) / (power - 1.0)
+        return t, values
+
+    def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        return _HEIGHT_NOISE + EPS * (4 * abs(value) + slope * (4 + 2 * abs(t)))
+
+    return covering_table(sample, tolerance, seen, wanted)
+
+
+# The two kernels below give the log density, or NaN to decline. They work in place, as they are
+# most of a GLM's time.
+
+
+def _few_jumps(table: Table, x: np.ndarray, mu: Real, phi: Real, power: float) -> np.ndarray:
+    """log(series / x) - rate - x / scale, whose terms are small enough to be left to cancel."""
+    values = x / mu
+    values *= -jump_shape(power)
+    values -= 1.0
+    values *= jump_rate(mu, phi, power)
+    values += values - values  # an overflow is declined
+    some = (x != 0).nonzero()[0]
+    log_x = np.log(x.take(some, mode="wrap"))
+    log_count = log_x * (2.0 - power)
+    log_count -= log(subset(phi, some) * (2.0 - power))
+    rest = table(log_count)
+    rest -= log_x
+    rest += values.take(some, None, log_x, "wrap")
+    values[some] = rest
+    return values
+
+
+def _about_saddle(table: Table, x: np.ndarray, mu: Real, phi: Real, power: float) -> np.ndarray:
+    """log(height / x) - fall, at any rate."""
+    some = (x != 0).nonzero()[0]
+    rate = jump_rate(mu, phi, power)
+    if some.size == x.size:
+        return _positive(table, x, mu, rate, power)
+    values = np.full(x.size, -rate if power < 2 else -INF)
+    values[some] = _positive(table, x[some], subset(mu, some), subset(rate, some), power)
+    return values
+
+
+def _positive(table: Table, x: np.ndarray, mu: Real, rate: Real, power: float) -> np.ndarray:
+    """The fall is that of `saddle_at`, less linear terms that cancel no worse than x rounds."""
+    first = np.log(x / mu)
+    if not first.min(initial=0.0) > -700:  # the ratio has lost digits to underflow
+        first = np.where(first > -700, first, np.log(x) - log(mu))
+    second = first * (power - 2.0)
+    values = table(log(rate) - second)
+    first *= power - 1.0
+    np.expm1(first, first)
+    first *= jump_shape(power)
+    first += np.expm1(second)
+    first *= rate if power < 2 else -rate
+    first /= np.exp(second, second)
+    values -= first
+    values -= np.log(x, first)
+    values += np.subtract(values, values, first)  # an overflow is declined
+    return values
