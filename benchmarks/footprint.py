@@ -38,14 +38,21 @@ def footprint(work):
     return f"{duration(elapsed / N):>9} {(peak - result.nbytes) / 1e6:5.1f} MB"
 
 
-def import_time():
-    code = "import time, numpy; t = time.perf_counter(); import distributions;"
-    command = [sys.executable, "-c", code + "print(time.perf_counter() - t)"]
-    return min(float(subprocess.check_output(command)) for _ in range(7))
+def import_time(statement):
+    code = (
+        f"import time, numpy; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
+    )
+    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(7))
 
 
 def main():
-    print(f"import, after numpy's: {duration(import_time())} (limit 60 ms)")
+    print("After numpy's import (limit for the first: 60 ms)")
+    for what in (
+        "import distributions",
+        "from distributions import Gamma",
+        "from distributions import fit",
+    ):
+        print(f"{what:44}{duration(import_time(what)):>11}")
     print("At 10^7 values: time for each, and memory beyond the output (limit 50 MB)")
     print(f"{'':44}" + "".join(f"{name:>20}" for name in ("pdf", "cdf", "ppf", "rvs")))
     rng = np.random.default_rng(0)

@@ -1,37 +1,48 @@
-"""Probability laws with R's d/p/q/r conventions: exact, fast, in pure Python."""
+"""Probability laws with R's d/p/q/r conventions: exact, fast, in pure Python.
 
-import importlib
-import pathlib
-from typing import Any
+>>> from distributions import Gamma, qgamma
+>>> Gamma(shape=2.5, scale=2).ppf(0.95) == qgamma(0.95, 2.5, scale=2)
+True
+"""
 
-from distributions._core.continuous import ClosedFormLaw, ContinuousLaw
-from distributions._core.count import CountLaw
-from distributions._core.law import DiscreteLaw, Law
-from distributions._core.streams import set_seed
-from distributions.laws.beta import Beta, dbeta, pbeta, qbeta, rbeta
-from distributions.laws.binomial import Binomial, dbinom, pbinom, qbinom, rbinom
-from distributions.laws.chi_squared import ChiSquared, dchisq, pchisq, qchisq, rchisq
-from distributions.laws.gamma import Gamma, dgamma, pgamma, qgamma, rgamma
-from distributions.laws.normal import Normal, dnorm, pnorm, qnorm, rnorm
-from distributions.laws.pareto import Pareto, dpareto, ppareto, qpareto, rpareto
-from distributions.laws.poisson import Poisson, dpois, ppois, qpois, rpois
-from distributions.laws.student_t import StudentT, dt, pt, qt, rt
-from distributions.laws.uniform import Uniform, dunif, punif, qunif, runif
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-_PARTS = (
-    "laws", "laws.noncentral", "laws.tweedie", "laws.discrete", "laws.truncated", "processes",
-    "processes.gaussian", "empirical", "fitting", "fitting.gaussian", "gof",
-)  # fmt: skip
+__version__ = "0.1.0"
 
+if TYPE_CHECKING:
+    from distributions._core.public import *
+    from distributions.empirical import *
+    from distributions.fitting import *
+    from distributions.fitting.gaussian import *
+    from distributions.gof import *
+    from distributions.laws import *
+    from distributions.processes import *
+    from distributions.processes.gaussian import *
+else:
+    # Each part loads when one of its names is first used. Later parts build on earlier ones.
+    _PARTS = (
+        "_core.public",
+        "laws",
+        "empirical",
+        "processes",
+        "fitting",
+        "gof",
+        "processes.gaussian",
+        "fitting.gaussian",
+    )
+    _SUBMODULES = ("extend", "kernels", "plot", "validate")
 
-def __getattr__(name: str) -> Any:
-    """Load the part of the package that exports this name."""
-    for part in () if name.startswith("_") else _PARTS:
-        if pathlib.Path(__file__).parent.joinpath(*part.split(".")).exists() or (
-            pathlib.Path(__file__).parent.joinpath(*part.split(".")).with_suffix(".py").exists()
-        ):
-            module = importlib.import_module(f"distributions.{part}")
-            if name in getattr(module, "__all__", ()):
-                globals()[name] = getattr(module, name)
-                return globals()[name]
-    raise AttributeError(f"module 'distributions' has no attribute {name!r}")
+    def __getattr__(name: str) -> Any:
+        if name in _SUBMODULES:
+            return import_module(f"{__name__}.{name}")
+        parts = (import_module(f"{__name__}.{part}") for part in _PARTS)
+        if name == "__all__":
+            return [public for part in parts for public in part.__all__]
+        for part in () if name.startswith("_") else parts:
+            if name in part.__all__:
+                return globals().setdefault(name, getattr(part, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), *_SUBMODULES, "__version__"]
