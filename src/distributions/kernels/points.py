@@ -18,7 +18,7 @@ def as_finite(value: Any, name: str) -> np.ndarray:
         missing = np.isnan(array)
         kind = "masked or NaN" if is_masked(value) else "NaN"
         bad, kind = (missing, kind) if missing.any() else (np.isinf(array), "infinite")
-        count = np.count_nonzero(bad)
+        count = int(bad.sum())
         found = f"{count} {kind} value{'s' * (count != 1)}"
         raise ValueError(f"{name} holds {found}; the first is {first_offender(array, bad)}")
     return array

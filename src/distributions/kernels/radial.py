@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -29,17 +28,29 @@ def squared_distances(a: np.ndarray, b: np.ndarray, length: Any) -> np.ndarray:
         from scipy.spatial.distance import cdist
 
         # Scaling by a power of two is exact, and keeps the squares in range in any units.
-        mantissa, power = np.frexp(np.full(a.shape[1], length))
-        squares = cdist(np.ldexp(a, -power), np.ldexp(b, -power), "sqeuclidean", w=mantissa**-2)
-    return np.minimum(squares, FAR, out=squares)
+        mantissa, power = np.frexp(length)
+        scale = np.ldexp(1.0, -power)
+        if np.ndim(length):
+            squares = cdist(a * scale, b * scale, "sqeuclidean", w=mantissa**-2)
+        else:
+            squares = cdist(a * scale, b * scale, "sqeuclidean")
+            squares *= mantissa**-2
+    if squares.max(initial=0.0) < FAR:
+        return squares
+    if a.shape[1] > 1:  # the scaled points themselves may have overflowed
+        sides = zip(a.T, b.T, np.full(a.shape[1], length))
+        squares = np.sum([squared_distances(*side) for side in sides], axis=0)
+    return np.minimum(squares, FAR)
 
 
 def decay(exponent: np.ndarray, variance: float) -> np.ndarray:
     """variance * exp(exponent), in place; 0 where the factor is below 1e-150."""
-    negligible = exponent < LEAST_EXPONENT
-    np.exp(np.maximum(exponent, LEAST_EXPONENT, out=exponent), out=exponent)
-    exponent *= variance
-    np.putmask(exponent, negligible, 0.0)
+    factor: Any = variance
+    if exponent.min(initial=0.0) < LEAST_EXPONENT:
+        factor = variance * (exponent >= LEAST_EXPONENT)
+        exponent.clip(LEAST_EXPONENT, 0.0, exponent)
+    np.exp(exponent, out=exponent)
+    exponent *= factor
     return exponent
 
 
@@ -130,12 +141,14 @@ class Matern(Radial):
 
     def _terms(self, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """t, variance * exp(-t), and k."""
-        t = np.sqrt(squares)
-        t *= math.sqrt(2 * self.nu)
+        t = squares * (2 * self.nu)
+        np.sqrt(t, out=t)
         fall = decay(-t, self.variance)
         if self.nu == 0.5:
             return t, fall, fall
-        tile = t + 1 if self.nu == 1.5 else (t * (1 / 3) + 1) * t + 1
+        tile = t + 1
+        if self.nu == 2.5:
+            tile += squares * (5 / 3)
         tile *= fall
         return t, fall, tile
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.domains import COUNT, REAL, Domain
+from distributions.empirical.sample import counted
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.gaussian.marginal import FLOOR, ByName, Marginal
 from distributions.fitting.gaussian.search import Summit, find_summit
@@ -54,7 +55,7 @@ def fit_gp(
     data = prior._new_readings(x, y, 1.0 if noise is None else noise, "x")
     n, centred = len(data.x), prior._centred(data)
     if n < 2 or not np.ptp(centred.y):
-        found = f"all {n} values of y are equal" if n > 1 else f"there is {n} observation"
+        found = f"all {n} values of y are equal" if n > 1 else f"it has {counted(n, 'observation')}"
         raise ValueError(f"fit_gp needs data that vary about the mean, but {found}")
     if restarts is None:
         restarts = 8 if n <= 200 else 4 if n <= 1000 else 2

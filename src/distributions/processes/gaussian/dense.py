@@ -22,7 +22,7 @@ from distributions.processes.gaussian.factors import (
 from distributions.processes.gaussian.readings import Readings
 from distributions.processes.gaussian.solver import Solver
 
-PANEL = 2**21  # entries of a cross-covariance held at once: enough for BLAS to run at speed
+PANEL = 2**22  # entries of a cross-covariance held at once: enough for BLAS to run at speed
 
 
 class Dense(Solver):
@@ -60,9 +60,6 @@ class Dense(Solver):
         """(K + noise)^-1 y, of shape (n, k)."""
         return self._solve(self.white.copy(order="F"), transposed=True)
 
-    def with_values(self, y: np.ndarray) -> Dense:
-        return Dense(self.kernel, self.data._replace(y=y), (self.factor, self.jitter))
-
     def extended(self, more: Readings) -> Dense:
         n, m, data = len(self.data.x), len(more.x), self.data.then(more)
         require_dense((n + m) ** 2 + n * n + m * (n + m), n + m)
@@ -91,8 +88,8 @@ class Dense(Solver):
     def misses(self) -> np.ndarray:
         return self.jitter * prior_scale(self.kernel, self.data.x) * self.weights().T
 
-    def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
-        x, weights = self.data.x, (self if y is None else self.with_values(y)).weights()
+    def mean(self, z: np.ndarray) -> np.ndarray:
+        x, weights = self.data.x, self.weights()
         mean = np.empty((len(z), weights.shape[1]))
         for rows in batches(len(z), len(x)):
             mean[rows] = self.kernel._tile(z[rows], x) @ weights
@@ -102,13 +99,16 @@ class Dense(Solver):
         mean, variance = np.empty(len(z)), self.kernel._diagonal(z)
         for rows in batches(len(z), len(self.data.x), max(PANEL, 512 * len(self.data.x))):
             explained = self._explained(z[rows])
-            mean[rows] = self.white[:, 0] @ explained
+            mean[rows] = np.einsum("n,nm->m", self.white[:, 0], explained)
             variance[rows] -= np.einsum("nm,nm->m", explained, explained)
+            del explained  # before the next panel is built
         return mean, np.maximum(variance, 0.0)
 
-    def lower_covariance(self, z: np.ndarray) -> np.ndarray:
+    def joint(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         require_dense(len(z) * (len(z) + len(self.data.x)), len(z))
-        return less_gram(lower_covariance(self.kernel, z), self._explained(z))
+        explained = self._explained(z)
+        mean = np.einsum("n,nm->m", self.white[:, 0], explained)
+        return mean, less_gram(lower_covariance(self.kernel, z), explained)
 
     def rounding(self) -> float:
         return (prior_scale(self.kernel, self.data.x) / self.factor.diagonal() ** 2).sum()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from distributions._core.limits import require_memory
@@ -52,11 +54,11 @@ def prior_scale(kernel: Kernel, points: np.ndarray) -> np.ndarray:
 
 
 def cholesky(matrix: np.ndarray, added: np.ndarray, scale: np.ndarray) -> np.ndarray | None:
-    """The lower factor of matrix + diag(added), in place; None if a pivot is lost in rounding."""
+    """The lower factor of matrix + diag(added), in that triangle; None if a pivot is lost."""
     from scipy.linalg.lapack import dpotrf
 
     np.einsum("ii->i", matrix)[:] += added
-    factor, failed = dpotrf(matrix, lower=1, overwrite_a=1, clean=1)
+    factor, failed = dpotrf(matrix, lower=1, overwrite_a=1, clean=0)
     return None if failed or not (factor.diagonal() ** 2 > 2 * EPSILON * scale).all() else factor
 
 
@@ -81,36 +83,61 @@ def not_a_covariance(kernel: Kernel, points: np.ndarray) -> ValueError:
     )
 
 
-def pivoted_root(matrix: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """R of shape (rank, n) with R'R = matrix to rounding, from its lower triangle, overwritten.
+class Root(NamedTuple):
+    """An upper triangular R of shape (rank, n), for the points in pivot order.
+
+    R'R is their covariance, each value having been divided by its `sd`.
+    """
+
+    upper: np.ndarray
+    order: np.ndarray
+    sd: np.ndarray
+
+    @property
+    def pivots(self) -> np.ndarray:
+        """The points whose values leave no variance at the others."""
+        return self.order[: len(self.upper)]
+
+    def mixed(self, normals: np.ndarray) -> np.ndarray:
+        """Values at every point, shape (..., n), from independent ones of shape (..., rank)."""
+        return (normals @ self.upper).take(np.argsort(self.order), axis=-1) * self.sd
+
+    def draws(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        return self.mixed(rng.standard_normal((count, len(self.upper))))
+
+    def completed(self, at_pivots: np.ndarray) -> np.ndarray:
+        """Values at every point, from those at the pivots."""
+        from scipy.linalg.blas import dtrsm
+
+        square, scaled = self.upper[:, : len(self.upper)], at_pivots / self.sd[self.pivots]
+        return self.mixed(dtrsm(1.0, square.T, scaled.T, lower=1).T)
+
+
+def pivoted_root(matrix: np.ndarray, scale: np.ndarray) -> Root:
+    """The root of a covariance, from its lower triangle, which is overwritten.
 
     Pivoting stops where only rounding is left (Higham 1990), so a draw needs no jitter.
     """
     from scipy.linalg.lapack import dpstrf
 
-    sd, n = np.sqrt(scale), len(scale)
-    matrix /= sd
-    matrix /= sd[:, None]
-    rounding = 4 * EPSILON * np.sqrt(n)
-    if matrix.diagonal().max(initial=0.0) <= rounding:  # LAPACK always takes a first pivot
-        return np.empty((0, n))
-    factor, pivots, rank, _ = dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)
-    root = factor.T[:rank]
-    place = np.argsort(pivots)
-    for i, row in enumerate(root):
+    n, unit = len(scale), scale.max()
+    sd = np.sqrt(scale / unit)
+    if sd.min() < 1:  # so that rounding is the same share of each point's own variance
+        matrix /= sd
+        matrix /= sd[:, None]
+    rounding = 4 * EPSILON * np.sqrt(n) * unit
+    if matrix.diagonal().max() <= rounding:  # LAPACK always takes a first pivot
+        return Root(np.empty((0, n)), np.arange(n), sd)
+    factor, order, rank, _ = dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)
+    upper = factor.T[:rank]
+    for i, row in enumerate(upper):
         row[:i] = 0.0
-        np.multiply(row.take(place), sd, out=row)
-    return root
+    return Root(upper, order - 1, sd)
 
 
-def prior_root(kernel: Kernel, points: np.ndarray) -> np.ndarray:
+def prior_root(kernel: Kernel, points: np.ndarray) -> Root:
     require_dense(len(points) ** 2, len(points))
     return pivoted_root(lower_covariance(kernel, points), prior_scale(kernel, points))
-
-
-def mixed(root: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Draws whose covariance is root' root."""
-    return rng.standard_normal((count, len(root))) @ root
 
 
 def check_covariance(kernel: Kernel, points: np.ndarray) -> None:

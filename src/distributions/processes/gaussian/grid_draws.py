@@ -14,7 +14,7 @@ import numpy as np
 
 from distributions.kernels import Constant, Kernel, Matern, Periodic, RationalQuadratic, Sum
 from distributions.processes.gaussian.circulant import circulant_draws, embed
-from distributions.processes.gaussian.factors import mixed, prior_root, prior_scale
+from distributions.processes.gaussian.factors import prior_root, prior_scale
 from distributions.processes.gaussian.grid import Grid, covariances, find_thinning
 from distributions.processes.gaussian.markov.solver import markov_draws, markov_model
 from distributions.processes.gaussian.products import along_axes, factors_of, harmonics, product_of
@@ -35,7 +35,7 @@ def grid_draws(kernel: Kernel, grid: Grid, count: int, rng: Stream) -> np.ndarra
     for method in methods:
         if (draws := method(kernel, grid, count, rng)) is not None:
             return draws
-    return mixed(prior_root(kernel, grid.offsets()), count, rng)
+    return prior_root(kernel, grid.offsets()).draws(count, rng)
 
 
 def _by_recursion(kernel: Kernel, grid: Grid, count: int, rng: Stream) -> Draws:
@@ -57,7 +57,8 @@ def _by_axis(kernel: Kernel, grid: Grid, count: int, rng: Stream, longest: int =
     along, across = along_axes(kernel, [axis], d), along_axes(kernel, others, d)
     if along is None or across is None:
         return None
-    root = np.sqrt(_variance(kernel, grid)) * prior_root(along, grid.lags()[axis])
+    factored = prior_root(along, grid.lags()[axis])
+    root = factored.mixed(np.sqrt(_variance(kernel, grid)) * np.eye(len(factored.pivots)))
     rest = Grid(grid.origin[others], grid.steps[others], tuple(grid.shape[j] for j in others))
     slices = grid_draws(across, rest, count * len(root), rng).reshape(count, len(root), -1)
     draws = (root.T @ slices).reshape(count, -1, *rest.shape)

@@ -190,7 +190,7 @@ class GaussianProcess(Process):
         factors.require_dense(len(points) ** 2, len(points))
         factors.check_covariance(self.kernel, points)
         if self._solver and len(points):
-            matrix = self._solver.lower_covariance(points)
+            matrix = self._solver.joint(points)[1]
         else:
             matrix = factors.lower_covariance(self.kernel, points)
         np.fill_diagonal(matrix, np.maximum(matrix.diagonal(), 0.0) + variance)

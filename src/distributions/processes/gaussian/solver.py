@@ -49,8 +49,8 @@ class Solver:
         """How far the jitter lets the mean stray from each reading."""
         return np.zeros_like(self.data.y)
 
-    def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
-        """The posterior mean, of shape (k, m); with `y`, had those values been read instead."""
+    def mean(self, z: np.ndarray) -> np.ndarray:
+        """The posterior mean, of shape (k, m)."""
         raise NotImplementedError
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -61,6 +61,6 @@ class Solver:
         """What the rounding errors in the posterior covariance at z are relative to."""
         return prior_scale(self.kernel, z)
 
-    def lower_covariance(self, z: np.ndarray) -> np.ndarray:
-        """The posterior covariance in LAPACK's order; only its lower triangle counts."""
+    def joint(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The posterior mean, and covariance: in LAPACK's order, and only its lower triangle."""
         raise NotImplementedError

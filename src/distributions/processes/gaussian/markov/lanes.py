@@ -14,7 +14,7 @@ import numpy as np
 
 from distributions.processes.gaussian.markov.algebra import Vector, apply, plus
 
-WIDEST = 8000  # values in one numpy call: enough to repay it, few enough to stay in the cache
+WIDEST = 12_000  # values in one numpy call: enough to repay it, few enough to stay in the cache
 
 # (step, state, whether to add the inputs) -> (next state, anything to report)
 Advance: TypeAlias = Callable[[int, Vector, bool], tuple[Vector, Any]]

@@ -92,6 +92,7 @@ class Markov(Solver):
         return shifted.real, slopes / COMPLEX_STEP
 
     def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
+        """With `y`, the mean had those values been read instead."""
         return self._smoothed(z, self._means if y is None else self._filtered(y))[0]
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -102,7 +103,7 @@ class Markov(Solver):
         z, k = z.reshape(-1), len(means[0][0])
         mean, variance = np.empty((k, len(z))), np.empty(len(z))
         order = sorting(z)  # neighbours then read neighbouring memory
-        for block in batches(len(z), k, 2 * WIDEST):
+        for block in batches(len(z), k, WIDEST):
             rows = block if order is None else order[block]
             mean[:, rows], variance[rows] = self._combined(*self._forecasts(z[rows], means))
         return mean, variance
@@ -129,11 +130,11 @@ class Markov(Solver):
         variance = np.where(spread.variances[0] < 100 * TINY, 0.0, spread.variances[0])
         return mean[0], self.model.variance * variance
 
-    def lower_covariance(self, z: np.ndarray) -> np.ndarray:
+    def joint(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The forward filter's errors at two points covary through the gains between them, and
         smoothing weighs that as it weighs the forward mean (Durbin and Koopman 2012, 4.7)."""
         require_dense(len(z) ** 2, len(z))
-        order = np.argsort(z.reshape(-1))
+        mean, order = self.mean(z)[0], np.argsort(z.reshape(-1))
         z, m, size = z.reshape(-1)[order], len(z), self.model.size
         _, spread, _, back_spread = self._forecasts(z, self._means)
         units = list(np.eye(size)[:, :, None])
@@ -146,7 +147,7 @@ class Markov(Solver):
                 influence[:, j] @ carried[:, :j]
             )
         matrix[order, order] = variance
-        return matrix.T
+        return mean, matrix.T
 
     def rounding_scale(self, z: np.ndarray, variances: np.ndarray) -> np.ndarray:
         return np.full(len(z), max(variances.max(), TINY * self.model.variance))
