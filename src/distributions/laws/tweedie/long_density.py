@@ -13,8 +13,8 @@ from distributions._numeric.table import Table
 from distributions.laws.tweedie.density import log_height
 from distributions.laws.tweedie.saddle import jump_rate, jump_shape
 
-_HEIGHT_NOISE = 1e-13  # a table may differ from the sums by this, beyond rounding its input
-_MOST_LOSS = 1000.0  # epsilons of the log density that may be lost to cancellation
+_HEIGHT_NOISE = 3e-14  # a table may differ from the sums by this, beyond rounding its input
+_MOST_LOSS = 350.0  # epsilons of the log density that may be lost to cancellation
 
 
 def repays_table(size: int, power: float) -> bool:
