@@ -121,6 +121,12 @@ def test_predictive_quantiles_undo_the_cdf(base, x, flags):
     assert [law.ppf(law.cdf(v, **flags), **flags) for v in x] == pytest.approx(x, abs=1e-11)
 
 
+def test_a_discrete_base_has_a_discrete_predictive():
+    law = DirichletProcess(4, Poisson(3)).condition(DATA).predictive()
+    assert law.pmf([1, 2.5]) == pytest.approx([(4 * stats.poisson.pmf(1, 3) + 2) / 9, 1 / 9])
+    assert validate.check(law).passed
+
+
 def test_a_degenerate_base_can_be_conditioned():
     law = DirichletProcess(2, Beta(0, 0)).condition([0.5, 2]).predictive()
     assert law.ppf([0.1, 0.3, 0.6, 0.9]).tolist() == [0, 0.5, 1, 2]

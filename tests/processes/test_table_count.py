@@ -92,7 +92,7 @@ def test_the_species_of_barro_colorado():
     assert found == pytest.approx(record["log_prob_K"], abs=1e-9)  # the record's own rounding
 
 
-@pytest.mark.parametrize("alpha", [-0.25, 40, 1e6])
+@pytest.mark.parametrize("alpha", [-0.5 + 2**-30, -0.25, 40, 1e6])
 def test_a_discount_of_a_half_has_a_closed_form(alpha):
     n = 200_000
     law = TableCount(alpha, n, 0.5)
@@ -124,8 +124,10 @@ def test_a_nearly_certain_count_keeps_its_digits():
 
 
 def test_limits_are_refused_at_once():
-    assert TableCount(1, 10**15).mean() == pytest.approx(math.log(1e15) + np.euler_gamma)
-    for law in TableCount(1, 10**15), TableCount(1, 10**12, 0.9), TableCount(1, 10**6, 0.99999):
+    assert TableCount(1, 10**12).mean() == pytest.approx(math.log(1e12) + np.euler_gamma)
+    with pytest.raises(ValueError, match=r"n must be a whole number in \[1, 1e\+12\]"):
+        CRP(1, 10**15).mean()
+    for law in TableCount(1, 10**12, 0.9), TableCount(1, 10**6, 0.99999):
         with pytest.raises(MemoryError, match="limit"):
             law.logpdf(5)
 

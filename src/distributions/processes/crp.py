@@ -17,10 +17,11 @@ from distributions._numeric.blocks import BLOCK, blockwise
 from distributions._numeric.elementary import Real
 from distributions.laws.discrete import checked_vector
 from distributions.processes.base import Process, as_asked, checked_number
+from distributions.processes.count_windows import expected_tables
 from distributions.processes.partitions import as_labels, log_probabilities, table_sizes
 from distributions.processes.pitman_yor import DISCOUNT, LENGTH, checked_length, checked_parameters
 from distributions.processes.seating import seat
-from distributions.processes.table_count import TableCount, expected_tables
+from distributions.processes.table_count import TableCount
 from distributions.special.stirling import log_gamma
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from distributions._core.count_tables import TAIL_FUZZ, thresholds
+from distributions._core.domains import POSITIVE
 from distributions._core.expectations import guarded_partial_mean
 from distributions._core.law import DiscreteLaw, Law
 from distributions._numeric.elementary import (
@@ -28,6 +29,7 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import OneTail, SmallTail, Tails
 from distributions.laws.discrete import Discrete, merged
+from distributions.processes.base import checked_number
 
 
 class Predictive(Law):
@@ -43,6 +45,8 @@ class Predictive(Law):
     _atom_at_low = True
 
     def __init__(self, alpha: float, base: Law, n: float, data: Discrete) -> None:
+        alpha = checked_number(alpha, "Predictive: alpha", POSITIVE)
+        n = checked_number(n, "Predictive: n", POSITIVE)
         self._values = {f"the base's {name}": value for name, value in base._values.items()}
         self._shape = ()
         self._given = {"alpha": alpha, "base": base, "n": n, "data": data}

@@ -2,44 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
+from numpy.typing import ArrayLike
 
 from distributions._core.count import CountLaw
-from distributions._core.domains import REAL
-from distributions._core.limits import TooLargeError, require_memory
-from distributions._numeric.elementary import INF, Real, clip, log_product
-from distributions._numeric.long_sums import long_sum
-from distributions._numeric.regions import select
-from distributions._numeric.running import running_sum, sums_from_right
-from distributions._numeric.tails import SmallTail, Tails
-from distributions.processes.pitman_yor import DISCOUNT, LENGTH, checked_length, checked_parameters
-from distributions.special.stirling_numbers import MOST_DISCOUNT, stirling_ratios
-
-MOST_CUSTOMERS = 10**12
-MOST_COUNTS = 10**8  # in one window
-MOST_BY_RECURRENCE = 20_000
-
-_UNDERFLOW = 750.0  # the first window holds every count whose mass is above exp(-this)
-_MARGIN = 60.0  # tails are trusted where the mass is this far, in logs, above that at a cut end
-
-
-class _Window(NamedTuple):
-    """Logs of the mass and of both tails at first, first + 1, ...; exact from `low` to `high`."""
-
-    first: int
-    log_mass: np.ndarray
-    log_lower: np.ndarray
-    log_upper: np.ndarray
-    low: int
-    high: int
-
-    def place(self, k: Real) -> Any:
-        return int(k) - self.first if type(k) is float else (k - self.first).astype(np.intp)
+from distributions._core.domains import REAL, Domain
+from distributions._numeric.elementary import INF, Real
+from distributions._numeric.tails import Tails
+from distributions.processes.count_windows import CountWindows
+from distributions.processes.pitman_yor import ALPHA_RULE, DISCOUNT, one_set_at_a_time
 
 
 class TableCount(CountLaw):
@@ -48,162 +22,53 @@ class TableCount(CountLaw):
     With d the discount, the mass at k is S(n, k) (alpha + d) ... (alpha + (k - 1) d) over
     (alpha + 1) ... (alpha + n - 1), where S is a generalised Stirling number.
 
-    >>> TableCount(alpha=5, n=1995).mean()
-    30.4726739
+    >>> TableCount(alpha=5, n=[100, 1995]).mean().round(4)
+    array([15.7154, 30.4727])
     """
 
-    domains = {"alpha": REAL, "n": LENGTH, "discount": DISCOUNT}
+    domains = {"alpha": REAL, "n": Domain(1, 1e12, "[]", whole=True), "discount": DISCOUNT}
+    constraints = (ALPHA_RULE,)
     _shortcuts_from = INF  # the kernels read a table already
 
-    def __init__(self, alpha: float, n: int, discount: float = 0.0) -> None:
-        alpha, discount = checked_parameters("TableCount", alpha, discount)
-        super().__init__(alpha=alpha, n=checked_length(n, "TableCount: n"), discount=discount)
-
-    def _arguments(self, *values: Real) -> tuple[Real, ...]:
-        return ()
-
-    def _support(self) -> tuple[Real, Real]:
-        return 1.0, self.n
+    def __init__(self, alpha: ArrayLike, n: ArrayLike, discount: ArrayLike = 0.0) -> None:
+        super().__init__(alpha=alpha, n=n, discount=discount)
 
     @cached_property
-    def _windows(self) -> dict[int, _Window]:
+    def _windows(self) -> dict[tuple[float, ...], CountWindows]:
         return {}
 
-    def _window(self, level: int) -> _Window:
-        """The counts around the mean. Each level reaches four times as far as the last."""
-        if level not in self._windows:
-            mean, variance = self._mean(), self._rough_var()[0]
-            reach = (42.0 * math.sqrt(max(variance, 0.0)) + 300.0) * 4**level
-            first, last = int(max(mean - reach, 1)), int(min(mean + reach, self.n))
-            self._windows[level] = _tabulate(self.alpha, int(self.n), self.discount, first, last)
-        return self._windows[level]
+    def _ask(self, method: Callable[..., Any], *args: Any) -> Any:
+        """A method of each element's own windows. The last three arguments are the parameters."""
 
-    def _read(self, read: Callable[[_Window, Any], Any], k: Real, level: int = 0) -> Any:
-        """Each k is answered by the narrowest window that is exact there, whatever came before."""
-        window = self._window(level)
-        return select(
-            (k >= window.low) & (k <= window.high),
-            lambda k: read(window, window.place(k)),
-            lambda k: self._read(read, k, level + 1),
-            k,
-        )
+        def kernel(*args: Any) -> Any:
+            windows = self._windows.setdefault(args[-3:], CountWindows(*args[-3:]))
+            return method(windows, *args[:-3])
 
-    def _log_density(self, k: Real) -> Real:
-        return self._read(lambda window, place: window.log_mass[place], k)
+        return one_set_at_a_time(kernel, args[:-3], *args[-3:])
 
-    def _tails(self, k: Real) -> Tails:
-        def smaller(window: _Window, place: Any) -> SmallTail:
-            lower, upper = window.log_lower[place], window.log_upper[place]
-            if type(place) is int:
-                return SmallTail(bool(upper < lower), 1.0, float(min(lower, upper)))
-            return SmallTail(upper < lower, 1.0, np.minimum(lower, upper))
+    def _support(self, alpha: Real, n: Real, discount: Real) -> tuple[Real, Real]:
+        return 1.0, n
 
-        return self._read(smaller, k)
+    def _log_density(self, k: Real, *args: Real) -> Real:
+        return self._ask(CountWindows.log_density, k, *args)
 
-    def _guess(self, p: Tails) -> Real:
-        window = self._window(0)
-        place = self._log_odds.searchsorted(p.log_odds)
-        return clip(1.0 * (place + window.first), 1.0 * window.low, 1.0 * window.high)
+    def _tails(self, k: Real, *args: Real) -> Tails:
+        return self._ask(CountWindows.tails, k, *args)
 
-    @cached_property
-    def _log_odds(self) -> np.ndarray:
-        return self._window(0).log_lower - self._window(0).log_upper
+    def _guess(self, p: Tails, *args: Real) -> Real:
+        return self._ask(CountWindows.guess, p, *args)
 
-    @cached_property
-    def _body(self) -> tuple[np.ndarray, np.ndarray]:
-        """Every count whose mass does not underflow, and that mass."""
-        level = 0
-        while not _holds_everything(window := self._window(level), self.n):
-            level += 1
-        return window.first + np.arange(float(window.log_mass.size)), np.exp(window.log_mass)
+    def _mean(self, *args: Real) -> Real:
+        return self._ask(CountWindows.mean, *args)
 
-    def _mean(self) -> Real:
-        return expected_tables(self.alpha, self.n, self.discount)
+    def _var(self, *args: Real) -> Real:
+        return self._ask(CountWindows.var, *args)
 
-    def _rough_var(self) -> tuple[float, float]:
-        """The variance from two factorial moments, and the size of what cancels in it."""
-        alpha, later, d = self.alpha, self.n - 1, self.discount
-        if d == 0:
-            terms = long_sum(lambda i: alpha / (alpha + (i + 1)) * (i + 1) / (alpha + i + 1), later)
-            return terms, terms
-        rate = alpha + d * self._mean()
-        gain = rate * _growth(d, lambda i: 1.0 / (alpha + d + (i + 1)), later)
-        loss = rate * _growth(-d * d, lambda i: (alpha + d + (i + 1)) ** -2.0, later) * rate
-        return gain - loss, gain
+    def _skewness(self, *args: Real) -> Real:
+        return self._ask(CountWindows.skewness, *args)
 
-    def _var(self) -> Real:
-        variance, size = self._rough_var()
-        return variance if variance >= 1e-3 * size else self._central_moment(2)
+    def _kurtosis(self, *args: Real) -> Real:
+        return self._ask(CountWindows.kurtosis, *args)
 
-    def _central_moment(self, order: int) -> float:
-        counts, masses = self._body
-        deviations = counts - counts[masses.argmax()]
-        return masses @ (deviations - masses @ deviations) ** order
-
-    def _skewness(self) -> Real:
-        return self._central_moment(3) / self._central_moment(2) ** 1.5
-
-    def _kurtosis(self) -> Real:
-        return self._central_moment(4) / self._central_moment(2) ** 2 - 3.0
-
-    def _partial_mean(self, k: Real, upper: bool) -> Real:
-        counts, masses = self._body
-        terms = np.concatenate([[0.0], counts * masses, [0.0]])
-        sums = sums_from_right(terms)[1:] if upper else running_sum(terms)
-        return sums[counts.searchsorted(k, "right")]
-
-
-@np.errstate(all="ignore")
-def expected_tables(alpha: float, n: float, d: float) -> float:
-    """The mean number of tables (Pitman 2006, equation 3.13), in a form that holds at d = 0."""
-    if alpha > 1e17 * n * n:
-        return float(n)
-    return min(1.0 + (alpha + d) * _growth(d, lambda i: 1.0 / (alpha + (i + 1)), n - 1), float(n))
-
-
-def _growth(rate: float, term: Callable[[np.ndarray], np.ndarray], count: float) -> float:
-    """(prod(1 + rate * term(i)) - 1) / rate, or its limit at a rate of 0."""
-    if abs(rate) < 1e-30:
-        return long_sum(term, count)
-    return math.expm1(long_sum(lambda i: np.log1p(rate * term(i)), count)) / rate
-
-
-def _holds_everything(window: _Window, n: float) -> bool:
-    starts = window.first == 1 or window.log_mass[0] < -_UNDERFLOW
-    return bool(starts and (window.high == n or window.log_mass[-1] < -_UNDERFLOW))
-
-
-@np.errstate(all="ignore")
-def _tabulate(alpha: float, n: int, d: float, first: int, last: int) -> _Window:
-    """Multiply the ratios of neighbouring masses outward from the mode, and normalise."""
-    _require_feasible(n, d, first, last)
-    steps = log_product(alpha + d * np.arange(first, last), stirling_ratios(n, d, first, last))
-    mode = int(np.append(0.0, steps.cumsum()).argmax())
-    log_mass = np.concatenate([-sums_from_right(steps[:mode]), [0.0], running_sum(steps[mode:])])
-    others = np.exp(log_mass)
-    others[mode] = 0.0
-    log_mass -= math.log1p(others.sum())
-    log_lower = _log_running_sum(log_mass)
-    log_upper = np.append(_log_running_sum(log_mass[:0:-1])[::-1], -INF)
-    low = 1 if first == 1 else first + int(np.argmax(log_mass > log_mass[0] + _MARGIN))
-    high = n if last == n else last - 1 - int(np.argmax(log_mass[::-1] > log_mass[-1] + _MARGIN))
-    return _Window(first, log_mass, log_lower, log_upper, low, high)
-
-
-def _log_running_sum(logs: np.ndarray) -> np.ndarray:
-    """Summing in logs rounds at every step, so it serves only where the sums would underflow."""
-    sums = np.log(running_sum(np.exp(logs)))
-    tiny = np.count_nonzero(sums < -600)
-    sums[:tiny] = np.logaddexp.accumulate(logs[:tiny])
-    return sums
-
-
-def _require_feasible(n: int, d: float, first: int, last: int) -> None:
-    job = f"the law of the number of tables at n = {n} and discount {d!r}"
-    if n > MOST_CUSTOMERS:
-        raise TooLargeError(f"{job} is past the limit of n = {MOST_CUSTOMERS:.0e}")
-    most = MOST_BY_RECURRENCE if d > MOST_DISCOUNT else MOST_COUNTS
-    needed = (n if d > MOST_DISCOUNT else last) - first + 1
-    if needed > most:
-        raise TooLargeError(f"{job} needs a table of {needed} counts here; the limit is {most}")
-    require_memory(80 * needed, job)
+    def _partial_mean(self, k: Real, upper: bool, *args: Real) -> Real:
+        return self._ask(CountWindows.partial_mean, k, upper, *args)

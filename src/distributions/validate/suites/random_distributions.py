@@ -19,7 +19,6 @@ from distributions.laws.normal import Normal
 from distributions.laws.poisson import Poisson
 from distributions.laws.uniform import Uniform
 from distributions.processes import CRP, GEM, DirichletProcess, StickWeight, TableCount
-from distributions.processes.predictive import Predictive
 from distributions.validate.registry import Suite
 from distributions.validate.report import Check, close
 from distributions.validate.sampling import follows, frequencies
@@ -51,12 +50,6 @@ def _table_count(law: TableCount, rng: Generator, n: int) -> np.ndarray | None:
     for seated in range(1, int(law.n)):
         tables += rng.random(n) * (law.alpha + seated) < law.alpha + law.discount * tables
     return tables
-
-
-def _next_observation(law: Predictive, rng: Generator, n: int) -> np.ndarray:
-    alpha, base, seen, data = law.params.values()
-    repeats = rng.choice(data.values, n, p=data.probs)
-    return np.where(rng.random(n) * (alpha + seen) < alpha, base.rvs(n, rng=rng), repeats)
 
 
 def _gem_checks(gem: GEM, rng: Generator) -> Iterator[Check]:
@@ -188,17 +181,15 @@ SUITES = [
         construction=_table_count,
         definition="seating customers in turn",
     ),
-    Suite(
-        Predictive,
-        [DirichletProcess(4.0, Poisson(3.0)).condition(_DATA).predictive()],
-        construction=_next_observation,
-        definition="a new draw or a repeat",
-    ),
     Suite(GEM, [GEM(3.0, 10), GEM(-0.3, 25, discount=0.5)], checks=_gem_checks),
     Suite(CRP, [CRP(2.0, 50), CRP(1.0, 50, discount=0.5)], checks=_crp_checks),
     Suite(
         DirichletProcess,
-        [DirichletProcess(2.0, Uniform()), DirichletProcess(3.0, Normal(2, 3)).condition(_DATA)],
+        [
+            DirichletProcess(2.0, Uniform()),
+            DirichletProcess(3.0, Normal(2, 3)).condition(_DATA),
+            DirichletProcess(4.0, Poisson(3.0)),
+        ],
         checks=_dp_checks,
     ),
 ]
