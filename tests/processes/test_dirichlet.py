@@ -158,6 +158,7 @@ def test_band_in_its_limits():
     assert DirichletProcess(1e-6, Uniform()).band(0.5, at=0.1) == pytest.approx(
         (0, 0.85), abs=0.004
     )
+    assert DirichletProcess(1e300, Normal()).band(0.95, at=0) == (0.5, 0.5)
     lower, upper = DirichletProcess(20, Discrete([0, 1])).band(0.9, at=[-1, 0, 1])
     assert stats.beta.cdf(upper[1], 10, 10) == pytest.approx(0.95, abs=0.003)
     assert (lower[[0, 2]].tolist(), upper[[0, 2]].tolist()) == ([0, 1], [0, 1])

@@ -68,7 +68,7 @@ def test_the_marginals_sit_side_by_side():
     assert gem.cdf(quantiles) == pytest.approx([0.95] * 4, rel=1e-13)
     assert gem.ppf(0.95, index=-1) == pytest.approx(quantiles[3], rel=1e-13)
     assert quantiles[0] == pytest.approx(stats.beta.ppf(0.95, 0.8, 3.2), rel=1e-13)
-    assert pickle.loads(pickle.dumps(gem)).mean().tolist() == gem.mean().tolist()
+    assert {pickle.loads(pickle.dumps(gem)), gem.replace(k=5)} == {gem, GEM(3, 5, 0.2)}
 
 
 def test_density_at_zero_is_its_limit():

@@ -123,6 +123,14 @@ def test_a_nearly_certain_count_keeps_its_digits():
     assert TableCount(1e-20, 3).logpdf(1) == pytest.approx(-1.5e-20, rel=1e-13, abs=0)
 
 
+def test_far_counts_need_a_wide_table_only_for_their_logs():
+    law = TableCount(5, 10**10)
+    assert (law.cdf(5e9), law.sf(5e9), law.logcdf(5e9), law.pdf(5e9)) == (1, 0, 0, 0)
+    assert TableCount(1e9, 10**9).cdf([0, 5, np.inf]).tolist() == [0, 0, 1]
+    with pytest.raises(MemoryError, match="limit"):
+        law.logsf(5e9)
+
+
 def test_limits_are_refused_at_once():
     assert TableCount(1, 10**12).mean() == pytest.approx(math.log(1e12) + np.euler_gamma)
     with pytest.raises(ValueError, match=r"n must be a whole number in \[1, 1e\+12\]"):

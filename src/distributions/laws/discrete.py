@@ -256,10 +256,9 @@ def merged(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndar
     """The distinct values that have weight, in rising order, and their total weights."""
     if not weights.all():
         values, weights = values[weights > 0], weights[weights > 0]
-    if (values[1:] > values[:-1]).all():
-        return values, weights
-    order = values.argsort()
-    values, weights = values[order], weights[order]
+    if (values[1:] < values[:-1]).any():
+        order = values.argsort()
+        values, weights = values[order], weights[order]
     is_new = values[1:] != values[:-1]
     if is_new.all():
         return values, weights

@@ -22,6 +22,7 @@ MOST_LEVEL = 0.9999
 _PATHS = 50_000  # the coverage has a standard error of sqrt(level (1 - level) / paths)
 _OUTSIDE = 100  # high levels take more paths, so that at least this many leave the band
 _GRID = 2**15  # excursions between grid points cost about 0.001 of coverage at a level of 0.95
+_ROUNDING = 1e-15  # with a huge alpha, paths stray by less than a cdf can show
 _SEED = 1973  # fixed, so that a band depends on its arguments alone
 
 
@@ -52,7 +53,8 @@ def half_width(alpha: float, base: Law, level: float) -> float:
         np.maximum.at(possible, cells.path, reach)
         least, most = np.partition(greatest, rank)[rank], np.partition(possible, rank)[rank]
         reached = greatest[cells.path]
-        wanted = ((reach > np.maximum(reached, least)) & (reached <= most)).nonzero()[0]
+        could_matter = reach > np.maximum(reached, least) + _ROUNDING
+        wanted = (could_matter & (reached <= most)).nonzero()[0]
         if not wanted.size:
             return float(least)
         cells = _split(subset(cells, wanted), grid, alpha, rng)

@@ -95,6 +95,16 @@ class Process:
         return f"{type(self).__name__}({listed})"
 
 
+class PlainProcess(Process):
+    """A process that its parameters define entirely, so that equal ones make equal processes."""
+
+    def __eq__(self, other: object) -> bool:
+        return self._values == other._values if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((type(self), *self._values.values()))
+
+
 def checked_number(value: Any, name: str, domain: Domain) -> float:
     """One number inside the domain, or an error that names it."""
     number = as_real(value, name)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from distributions._core.limits import TooLargeError, require_memory
-from distributions._numeric.elementary import INF, Real, clip, log_product
+from distributions._numeric.elementary import INF, Real, clip, exp, log_product
 from distributions._numeric.long_sums import long_sum
 from distributions._numeric.regions import select
 from distributions._numeric.running import running_sum, sums_from_right
@@ -20,7 +20,7 @@ from distributions.special.stirling_numbers import MOST_DISCOUNT, stirling_ratio
 MOST_COUNTS = 10**8  # in one window
 MOST_BY_RECURRENCE = 20_000
 
-_UNDERFLOW = 750.0  # the first window holds every count whose mass is above exp(-this)
+_UNDERFLOW = 900.0  # a window is cut only below exp(-this), so even its trusted ends underflow
 _MARGIN = 60.0  # tails are trusted where the mass is this far, in logs, above that at a cut end
 
 
@@ -45,13 +45,18 @@ class CountWindows:
         self.alpha, self.n, self.discount = alpha, n, discount
         self._windows: dict[int, _Window] = {}
 
-    def _window(self, level: int) -> _Window:
+    @cached_property
+    def _centre_and_reach(self) -> tuple[float, float]:
+        return self.mean(), 50.0 * math.sqrt(max(self._rough_var()[0], 0.0)) + 400.0
+
+    def _span(self, level: int) -> tuple[int, int]:
         """The counts around the mean. Each level reaches four times as far as the last."""
+        mean, reach = self._centre_and_reach
+        return int(max(mean - reach * 4**level, 1)), int(min(mean + reach * 4**level, self.n))
+
+    def _window(self, level: int) -> _Window:
         if level not in self._windows:
-            mean, variance = self.mean(), self._rough_var()[0]
-            reach = (42.0 * math.sqrt(max(variance, 0.0)) + 300.0) * 4**level
-            first, last = int(max(mean - reach, 1)), int(min(mean + reach, self.n))
-            window = _tabulate(self.alpha, int(self.n), self.discount, first, last)
+            window = _tabulate(self.alpha, int(self.n), self.discount, *self._span(level))
             # A rare but long tail can outrun the variance, and then the normalisation is wrong.
             whole = _holds_everything(window, self.n)
             self._windows[level] = window if whole else self._window(level + 1)
@@ -59,13 +64,28 @@ class CountWindows:
 
     def _read(self, read: Callable[[_Window, Any], Any], k: Real, level: int = 0) -> Any:
         """Each k is answered by the narrowest window that is exact there, whatever came before."""
-        window = self._window(level)
-        return select(
-            (k >= window.low) & (k <= window.high),
-            lambda k: read(window, window.place(k)),
-            lambda k: self._read(read, k, level + 1),
-            k,
-        )
+
+        def here(k: Real) -> Any:
+            window = self._window(level)
+            exact = (k >= window.low) & (k <= window.high)
+            return select(exact, lambda k: read(window, window.place(k)), wider, k)
+
+        def wider(k: Real) -> Any:
+            return self._read(read, k, level + 1)
+
+        # Wider windows come first, so that one past the limit is refused before any work.
+        first, last = self._span(level)
+        return select((k < first) | (k > last), wider, here, k)
+
+    def drawn_in(self, k: Real, from_below: bool, from_above: bool) -> Real:
+        """A count so far out that its mass and tail underflow gives way to the nearest such."""
+        window = self._window(0)
+        low = float(window.low) if from_below and window.low > 1 else -INF
+        high = float(window.high) if from_above and window.high < self.n else INF
+        return clip(k, low, high)
+
+    def density(self, k: Real) -> Real:
+        return exp(self.log_density(self.drawn_in(k, True, True)))
 
     def log_density(self, k: Real) -> Real:
         return self._read(lambda window, place: window.log_mass[place], k)
@@ -104,7 +124,7 @@ class CountWindows:
         if d == 0:
             terms = long_sum(lambda i: alpha / (alpha + (i + 1)) * (i + 1) / (alpha + i + 1), later)
             return terms, terms
-        rate = alpha + d * self.mean()
+        rate = (alpha + d) * (1.0 + d * _growth(d, lambda i: 1.0 / (alpha + (i + 1)), later))
         gain = rate * _growth(d, lambda i: 1.0 / (alpha + d + (i + 1)), later)
         loss = rate * _growth(-d * d, lambda i: (alpha + d + (i + 1)) ** -2.0, later) * rate
         return gain - loss, gain
@@ -133,7 +153,7 @@ class CountWindows:
 
 @np.errstate(all="ignore")
 def expected_tables(alpha: float, n: float, d: float) -> float:
-    """The mean number of tables (Pitman 2006, equation 3.13), in a form that holds at d = 0."""
+    """The mean number of tables (Pitman 2006), in a form that holds at d = 0."""
     if alpha > 1e17 * n * n:
         return float(n)
     return min(1.0 + (alpha + d) * _growth(d, lambda i: 1.0 / (alpha + (i + 1)), n - 1), float(n))

@@ -16,7 +16,7 @@ from distributions._core.streams import Seed, generator
 from distributions._numeric.blocks import BLOCK, blockwise
 from distributions._numeric.elementary import Real
 from distributions.laws.discrete import checked_vector
-from distributions.processes.base import Process, as_asked, checked_number
+from distributions.processes.base import PlainProcess, as_asked, checked_number
 from distributions.processes.count_windows import expected_tables
 from distributions.processes.partitions import as_labels, log_probabilities, table_sizes
 from distributions.processes.pitman_yor import DISCOUNT, LENGTH, checked_length, checked_parameters
@@ -25,7 +25,7 @@ from distributions.processes.table_count import TableCount
 from distributions.special.stirling import log_gamma
 
 
-class CRP(Process):
+class CRP(PlainProcess):
     """The Chinese restaurant process: a random partition of n customers among tables.
 
     After i customers at k tables, the next opens a table with probability
@@ -68,7 +68,9 @@ class CRP(Process):
         """
         shape = as_shape(size)
         rows = math.prod(shape)
-        require_memory(8.0 * rows * self.n + self.n, f"CRP: seating {rows} x {self.n} customers")
+        require_memory(
+            (8.0 * rows + bool(rows)) * self.n, f"CRP: seating {rows} x {self.n} customers"
+        )
         labels = seat(generator(rng), rows, self.n, self.alpha, self.discount)
         return labels.reshape(*shape, self.n)
 

@@ -18,7 +18,7 @@ from distributions.laws.beta import Beta
 from distributions.laws.discrete import Discrete, checked_vector, require_inside, require_unit_sum
 from distributions.laws.gamma import Gamma
 from distributions.processes.band import MOST_LEVEL, half_width
-from distributions.processes.base import Process, as_asked, checked_number, sum_of_logs
+from distributions.processes.base import PlainProcess, as_asked, checked_number, sum_of_logs
 from distributions.processes.measures import draw_measures
 from distributions.processes.pitman_yor import OPEN_UNIT
 from distributions.processes.predictive import Predictive, updated
@@ -26,7 +26,7 @@ from distributions.processes.predictive import Predictive, updated
 EXTENDED_LINE = Domain(-INF, INF, "[]")
 
 
-class DirichletProcess(Process):
+class DirichletProcess(PlainProcess):
     """A random law whose mean is `base`, and which lies the nearer to it the larger `alpha` is.
 
     The masses that it gives to the cells of a partition are Dirichlet, with parameters alpha

@@ -19,7 +19,7 @@ from distributions._numeric.long_sums import long_sum
 from distributions._numeric.roots import least_integer
 from distributions._numeric.running import running_sum, sums_from_right
 from distributions.laws.discrete import require_inside, require_unit_sum
-from distributions.processes.base import Process, as_asked, checked_number, sum_of_logs
+from distributions.processes.base import PlainProcess, as_asked, checked_number, sum_of_logs
 from distributions.processes.pitman_yor import OPEN_UNIT, checked_length, checked_parameters
 from distributions.processes.stick_weight import StickWeight
 from distributions.processes.sticks import break_sticks
@@ -29,7 +29,7 @@ MOST_STICKS = 1e300
 ROUNDING_ALLOWED = 1e-6  # how far rounding in 1 - sum(weights) may move the log density
 
 
-class GEM(Process):
+class GEM(PlainProcess):
     """The first k stick-breaking weights. They are never renormalised.
 
     Break i takes a Beta(1 - discount, alpha + i discount) share of what is left of a unit stick.

@@ -61,7 +61,7 @@ def _measures(
             (np.concatenate([x, y]), np.concatenate([share * v, (1.0 - share) * w]))
             for share, (x, v), (y, w) in zip(shares, new, old)
         ]
-    if isinstance(base, Discrete) and base.values.size <= _atoms_needed(alpha, base, depth):
+    if isinstance(base, Discrete) and base.values.size < alpha * depth + 2.0:
         return [(base.values, row) for row in _dirichlet(rng, count, alpha * base.probs)]
     return _by_sticks(rng, count, alpha, base, depth)
 
@@ -89,5 +89,8 @@ def _by_sticks(
         depths *= depth / depths.sum()
         depths[-1] += weights[end - 1] / alpha
         weights[end - 1] = to_weights(depths)
+        # The atoms are independent of the weights, so this costs less than sorting the pairs.
+        atoms[start:end].sort()
+        rng.shuffle(weights[start:end])
         measures.append((atoms[start:end], weights[start:end]))
     return measures

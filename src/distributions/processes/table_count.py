@@ -46,8 +46,20 @@ class TableCount(CountLaw):
 
         return one_set_at_a_time(kernel, args[:-3], *args[-3:])
 
+    def cdf(self, q: ArrayLike, *, lower_tail: bool = True, log_p: bool = False) -> Real:
+        """P(X <= q), or P(X > q) without `lower_tail`; its log with `log_p`."""
+        # Only the log of a tail that underflows needs a table that reaches out to q.
+        sides = not (log_p and lower_tail), not (log_p and not lower_tail)
+        near = self._map(
+            lambda q, *args: self._ask(CountWindows.drawn_in, q, *sides, *args), q, "q"
+        )
+        return super().cdf(near, lower_tail=lower_tail, log_p=log_p)
+
     def _support(self, alpha: Real, n: Real, discount: Real) -> tuple[Real, Real]:
         return 1.0, n
+
+    def _density(self, k: Real, *args: Real) -> Real:
+        return self._ask(CountWindows.density, k, *args)
 
     def _log_density(self, k: Real, *args: Real) -> Real:
         return self._ask(CountWindows.log_density, k, *args)

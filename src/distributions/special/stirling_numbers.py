@@ -1,6 +1,6 @@
 """Ratios of the generalised Stirling numbers that count partitions by their number of blocks.
 
-S(n + 1, k) = (n - k d) S(n, k) + S(n, k - 1), with S(1, 1) = 1 (Pitman 2006, section 3.2). At
+S(n + 1, k) = (n - k d) S(n, k) + S(n, k - 1), with S(1, 1) = 1 (Pitman 2006). At
 d = 0 they are the unsigned Stirling numbers of the first kind.
 
 S(n, k) is a divided difference of the rising factorial, and so a contour integral:
