@@ -18,9 +18,8 @@ from distributions.processes.pitman_yor import tiles
 def seat(rng: np.random.Generator, rows: int, n: int, alpha: float, d: float) -> np.ndarray:
     """`rows` partitions of n customers, as tables numbered in order of opening."""
     labels = np.empty((rows, n), np.int64)
-    opened = np.zeros(
-        n if rows else 0, bool
-    )  # who opened a table, in a row that spans several tiles
+    # Who opened a table, in a row that spans several tiles.
+    opened = np.zeros(n if rows else 0, bool)
     tables = 0
     for band, start, stop in tiles(rows, n):
         tile = labels[band, start:stop]
