@@ -1,0 +1,29 @@
+"""A short run of benchmarks/size_and_power.py."""
+
+import runpy
+
+import pytest
+from scipy import stats
+from shared_data import ROOT
+
+STUDY = runpy.run_path(str(ROOT / "benchmarks/size_and_power.py"))
+CASES = dict(STUDY["CASES"])
+# A fit by moments at a fixed power takes a whole batch of samples at once.
+CASES["Tweedie"] = CASES["Tweedie"]._replace(options={"method": "moments", "power": 1.5})
+TRIALS = 300
+
+pytestmark = [
+    pytest.mark.parametrize("name", CASES),
+    pytest.mark.parametrize("fitted", [False, True], ids=["known", "fitted"]),
+]
+
+
+def test_a_true_model_is_rejected_at_the_stated_rate(name, fitted):
+    rates = STUDY["rates"](CASES[name], fitted, True, TRIALS, 19)
+    low, high = stats.binom.ppf([0.001, 0.999], TRIALS, 0.05) / TRIALS
+    assert (rates <= high).all()
+    assert (rates >= low).all()
+
+
+def test_a_wrong_model_is_rejected_more_often(name, fitted):
+    assert (STUDY["rates"](CASES[name], fitted, False, 60, 39) > 0.2).all()
