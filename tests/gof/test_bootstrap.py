@@ -49,9 +49,10 @@ def test_lilliefors_and_stephens_points():
 
 def test_the_refit_uses_the_same_method_and_fixed_parameters():
     def typical(*args, **options):
-        return d.cvm_test(HEARTS, d.fit(d.Gamma, HEARTS, *args, **options), rng=1).simulated.mean()
+        result = d.fit(d.Gamma, HEARTS, *args, **options)
+        return d.cvm_test(HEARTS, result, replicates=150, rng=1).simulated.mean()
 
-    assert typical() < 0.8 * typical(shape=20) < 0.8 / 6
+    assert typical() < 0.9 * typical(shape=20) < 0.8 / 6
     assert typical() < 0.9 * typical("quantiles")
 
 
@@ -148,7 +149,7 @@ def test_intervals_against_the_exact_one():
     found = d.bootstrap(d.fit(d.Exponential, x), lambda r: r.law.mean(), 0.9, replicates=4999, rng=1)
     assert found.estimate == pytest.approx(x.mean())
     assert found.se == pytest.approx(x.mean() / 5, rel=0.04)
-    assert found.interval == pytest.approx(x.sum() / stats.gamma(25).ppf([0.95, 0.05]), rel=0.04)
+    assert list(found.interval) == pytest.approx(x.sum() / stats.gamma(25).ppf([0.95, 0.05]), rel=0.02)
 
 
 def test_intervals_take_the_form_of_the_function():

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy import integrate, optimize, special, stats
+from scipy import optimize, special, stats
 
 import distributions as d
 from distributions.gof import crossing
@@ -133,27 +133,24 @@ def test_quadratic_laws_by_simulation(n):
             assert law.tail(np.quantile(values, 1 - p), n) == pytest.approx(p, abs=4 * error)
 
 
-@pytest.mark.parametrize(("n", "power"), [(6, 12), (20, 4), (60, 2.2), (500, 1.5)])
-def test_quadratic_far_tails_by_importance_sampling(n, power):
-    """Draws u^power crowd to one end. By symmetry, the other end has as much probability."""
-    u = np.sort(np.random.default_rng(1).random((2_000_000 // n, n)) ** power)
-    weights = np.exp(n * math.log(power) + (1 - 1 / power) * np.log(u).sum(1))
+@pytest.mark.parametrize(("n", "rate"), [(6, 40), (20, 8), (60, 3.5), (500, 1.1)])
+def test_quadratic_far_tails_by_importance_sampling(n, rate):
+    """These draws crowd to one end. By symmetry, the other end has as much probability."""
+    uniform = np.random.default_rng(1).random((3_000_000 // n, n))
+    u = np.sort(-np.log1p(uniform * math.expm1(-rate)) / rate)
+    weights = np.exp(n * math.log(-math.expm1(-rate) / rate) + rate * u.sum(1))
     for law, values in statistics_of(u).items():
-        x = np.quantile(values, 0.3)
+        x = np.quantile(values, 0.5)
         terms = 2 * weights * (values >= x) * (u.mean(1) < 0.5)
-        assert terms.mean() < 1e-5
-        assert 0.5 < law.tail(x, n) / terms.mean() < 3
+        assert terms.mean() < 1e-6
+        assert law.tail(x, n) == close(terms.mean(), 0.15)
 
 
 @pytest.mark.parametrize("x", [0.06, 0.3, 0.6])
 def test_two_values_by_quadrature(x):
-    radius = math.sqrt(x - 1 / 24)
-
-    def inside(u):
-        half = math.sqrt(max(0.0, radius**2 - (u - 0.25) ** 2))
-        return max(0.0, min(1.0, 0.75 + half) - max(u, 0.75 - half))
-
-    area = integrate.quad(inside, 0, min(1, 0.25 + radius), limit=200, epsabs=1e-7)[0]
+    u = (np.arange(10**6) + 0.5) / 10**6
+    half = np.sqrt(np.maximum(0, x - 1 / 24 - (u - 0.25) ** 2))
+    area = np.maximum(0, np.minimum(1, 0.75 + half) - np.maximum(u, 0.75 - half)).mean()
     assert CRAMER_VON_MISES.tail(x, 2) == close(1 - 2 * area, 1e-4)
 
 

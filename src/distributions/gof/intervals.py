@@ -19,6 +19,8 @@ from distributions.gof.runner import REPLICATES, Runner, checked_count, require_
 from distributions.gof.simulation import BATCH_VALUES, SLOW_BATCH
 from distributions.laws.normal import Normal
 
+_GRID = 4000  # quantiles that stand for the fitted law
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BootstrapResult:
@@ -65,8 +67,8 @@ def bootstrap(
     """A standard error and an interval for `function(result)`; by default, for the parameters.
 
     It refits samples drawn from the fitted law or, with `resample`, from the rows of the data,
-    which does not assume that the law is right. The interval is Efron's (1981) bias-corrected
-    percentile interval. The other options are those of `ks_test`.
+    which does not assume that the law is right. The interval is Efron's (1987) BCa interval. The
+    other options are those of `ks_test`.
 
     >>> from distributions import Exponential, fit
     >>> result = fit(Exponential, [1, 2, 3, 5, 20])
@@ -85,10 +87,11 @@ def bootstrap(
     found = [value for batch in batches for value in batch]
     failed = runner.replicates - len(found)
     require_most_fitted(failed, runner.replicates)
-    if any(value.shape != estimate.shape for value in found):
+    if any(value.shape != estimate.shape for value, _ in found):
         raise ValueError("the function must return the same shape for every fit")
-    values = np.array(found)
-    se, (low, high) = _spread(values), _interval(estimate, values, level)
+    values, params = (np.array(column) for column in zip(*found))
+    acceleration = _acceleration(result, params, values, resample)
+    se, (low, high) = _spread(values), _interval(estimate, values, acceleration, level)
     if isinstance(given, Mapping):
         columns = estimate.tolist(), se.tolist(), zip(low.tolist(), high.tolist()), values.T
         point, error, interval, draws = (dict(zip(given, column)) for column in columns)
@@ -105,7 +108,7 @@ def _enough(replicates: int, level: float) -> int:
 
 
 class _Refits:
-    """The function at the refits of a batch of samples."""
+    """The function and the parameters at the refits of a batch of samples."""
 
     def __init__(self, result: FitResult, function: Callable[..., Any], resample: bool) -> None:
         self.result, self.function, self.replicator = result, function, None
@@ -122,14 +125,14 @@ class _Refits:
         if not resample:
             self.replicator = result.replicator()
 
-    def __call__(self, count: int, rng: np.random.Generator) -> list[np.ndarray]:
+    def __call__(self, count: int, rng: np.random.Generator) -> list[tuple[np.ndarray, list[float]]]:
         values = []
         for x, weights in self._samples(count, rng):
             try:
                 refit = self.result.refit(x, weights)
             except ValueError:
                 continue
-            values.append(_as_numbers(self.function(refit)))
+            values.append((_as_numbers(self.function(refit)), list(refit.params.values())))
         return values
 
     def _samples(self, count: int, rng: np.random.Generator) -> Iterator[tuple[Any, Any]]:
@@ -165,13 +168,48 @@ def _spread(values: np.ndarray) -> np.ndarray:
 
 
 @np.errstate(all="ignore")
-def _interval(estimate: np.ndarray, values: np.ndarray, level: float) -> np.ndarray:
+def _acceleration(result: FitResult, params: np.ndarray, values: np.ndarray, resample: bool) -> Any:
+    """A sixth of the skewness of the score, in the direction that most changes the function.
+
+    That direction is the covariance of the refits' parameters with the function. The result is 0
+    unless the estimate is a root of the score of exact values.
+    """
+    data = result.data
+    if data is None or data.censored is not None or result.irreproducible:
+        return 0.0
+    if result.method != "mle" or result.at_boundary:
+        return 0.0
+    family, best = result.replicator(), result.params
+    x, weights = data.exact.values, data.weights
+    if not resample:
+        x, weights = family.law.ppf((np.arange(_GRID) + 0.5) / _GRID), None
+    scores = []
+    for name, se in result.se.items():
+        try:
+            up, down = (family.observed_law({**best, name: best[name] + h * se}) for h in (1e-4, -1e-4))
+        except ValueError:  # a whole number, or one that is all but on a boundary
+            return 0.0
+        scores.append(up.pdf(x, log=True) - down.pdf(x, log=True))
+    regular = np.isfinite(params).all(1)
+    ranks = values[regular].argsort(0).argsort(0) - 0.5 * (regular.sum() - 1)
+    moves = (params[regular] - list(best.values())) / list(result.se.values())
+    directions = moves.clip(-4, 4).T @ ranks.reshape(len(ranks), -1)  # both resist outliers
+    skewness = []
+    for direction in directions.T:
+        score = direction @ np.array(scores)
+        skewness.append(np.average(score**3, 0, weights) / np.average(score**2, 0, weights) ** 1.5)
+    return np.nan_to_num(skewness).reshape(values.shape[1:]) / (6 * result.n**0.5)
+
+
+@np.errstate(all="ignore")
+def _interval(estimate: np.ndarray, values: np.ndarray, acceleration: Any, level: float) -> np.ndarray:
     count, normal = len(values), Normal()
     share = 0.5 * ((values < estimate).mean(0) + (values <= estimate).mean(0))
     # Refits all on one side of the estimate mark an end of the support, which errs one way only.
     is_one_sided = (share == 0) | (share == 1)
     bias = normal.ppf(np.where(is_one_sided, 0.5, share))
-    shares = normal.cdf(np.add.outer(normal.interval(level), 2 * bias))
+    z = np.add.outer(normal.interval(level), bias)
+    shares = normal.cdf(bias + z / np.maximum(1.0 - acceleration * z, 0.0))
     ranks = np.rint(shares * (count + 1)).clip(1, count).astype(int)
     ends = np.take_along_axis(np.sort(values, 0), ranks - 1, 0)
     return np.where(is_one_sided, estimate + (estimate - ends[::-1]), ends)
