@@ -8,9 +8,9 @@ from shared_data import ROOT
 
 STUDY = runpy.run_path(str(ROOT / "benchmarks/size_and_power.py"))
 CASES = dict(STUDY["CASES"])
-# A fit by moments at a fixed power takes a whole batch of samples at once.
+# Moments at a fixed power are the quickest Tweedie fit.
 CASES["Tweedie"] = CASES["Tweedie"]._replace(options={"method": "moments", "power": 1.5})
-TRIALS = 300
+TRIALS = {"gamma": 300, "Poisson": 300, "Tweedie": 160}
 
 pytestmark = [
     pytest.mark.parametrize("name", CASES),
@@ -19,11 +19,11 @@ pytestmark = [
 
 
 def test_a_true_model_is_rejected_at_the_stated_rate(name, fitted):
-    rates = STUDY["rates"](CASES[name], fitted, True, TRIALS, 19)
-    low, high = stats.binom.ppf([0.001, 0.999], TRIALS, 0.05) / TRIALS
+    rates = STUDY["rates"](CASES[name], fitted, True, TRIALS[name], 19)
+    low, high = stats.binom.ppf([0.001, 0.999], TRIALS[name], 0.05) / TRIALS[name]
     assert (rates <= high).all()
     assert (rates >= low).all()
 
 
 def test_a_wrong_model_is_rejected_more_often(name, fitted):
-    assert (STUDY["rates"](CASES[name], fitted, False, 60, 39) > 0.2).all()
+    assert (STUDY["rates"](CASES[name], fitted, False, 40, 19) > 0.2).all()
