@@ -101,7 +101,7 @@ class CramerVonMises(QuadraticLaw):
         def shortfall(r: float, t: np.ndarray) -> np.ndarray:
             return (most - least) / n - self.term(r, t)
 
-        gap = max(most - x, 0.1)
+        gap = max(most - x, min(0.1, 0.01 * n))  # any nearer the end, the integrands overflow
         p = order_sums.tail(shortfall, n, gap, False, -n / gap, 30.0, effort)
         if most - x >= gap:
             return p
