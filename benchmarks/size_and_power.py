@@ -41,7 +41,9 @@ def rejection_rates(source, model_for, trials, replicates, seed=1):
     rng, rejected = np.random.default_rng(seed), np.zeros(len(TESTS))
     for x in source.rvs((trials, N), rng=rng):
         model, shared = model_for(x), int(rng.integers(2**62))
-        tests = [test(x, model, replicates=replicates, rng=shared, progress=False) for test in TESTS]
+        tests = [
+            test(x, model, replicates=replicates, rng=shared, progress=False) for test in TESTS
+        ]
         rejected += [test.p_value <= LEVEL for test in tests]
     return rejected / trials
 

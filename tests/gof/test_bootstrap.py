@@ -18,7 +18,9 @@ from distributions.gof import runner
 TESTS = [d.ks_test, d.ad_test, d.cvm_test, d.smooth_test, d.chisq_test]
 HEARTS = column("cats", "Hwt")
 GAMMA = d.fit(d.Gamma, HEARTS)
-SALINITY = d.Intervals(column("salinity", "left"), np.nan_to_num(column("salinity", "right"), nan=np.inf))
+SALINITY = d.Intervals(
+    column("salinity", "left"), np.nan_to_num(column("salinity", "right"), nan=np.inf)
+)
 
 
 def test_a_seed_gives_the_same_answer_on_any_executor():
@@ -146,10 +148,14 @@ def test_the_held_out_test_allows_for_the_estimation():
 
 def test_intervals_against_the_exact_one():
     x = d.Exponential(2).rvs(25, rng=1)
-    found = d.bootstrap(d.fit(d.Exponential, x), lambda r: r.law.mean(), 0.9, replicates=4999, rng=1)
+    found = d.bootstrap(
+        d.fit(d.Exponential, x), lambda r: r.law.mean(), 0.9, replicates=4999, rng=1
+    )
     assert found.estimate == pytest.approx(x.mean())
     assert found.se == pytest.approx(x.mean() / 5, rel=0.04)
-    assert list(found.interval) == pytest.approx(x.sum() / stats.gamma(25).ppf([0.95, 0.05]), rel=0.02)
+    assert list(found.interval) == pytest.approx(
+        x.sum() / stats.gamma(25).ppf([0.95, 0.05]), rel=0.02
+    )
 
 
 def test_intervals_take_the_form_of_the_function():
@@ -181,7 +187,9 @@ def test_resampling_needs_no_model_of_the_censoring():
 def test_resampling_sees_a_spread_that_the_model_denies():
     values, counts = np.array([0, 10]), np.array([50, 50])
     for result in (d.fit(d.Poisson, values, weights=counts), d.fit(d.Poisson, values.repeat(50))):
-        assert d.bootstrap(result, resample=True, rng=1).se["lambda_"] == pytest.approx(0.5, rel=0.1)
+        assert d.bootstrap(result, resample=True, rng=1).se["lambda_"] == pytest.approx(
+            0.5, rel=0.1
+        )
 
 
 def test_a_failure_in_a_worker_is_raised():
@@ -196,7 +204,12 @@ class Terminal(io.StringIO):
 
 @pytest.mark.parametrize(
     ("stream", "progress", "shown"),
-    [(Terminal, None, True), (Terminal, False, False), (io.StringIO, None, False), (io.StringIO, True, True)],
+    [
+        (Terminal, None, True),
+        (Terminal, False, False),
+        (io.StringIO, None, False),
+        (io.StringIO, True, True),
+    ],
 )
 def test_the_progress_bar(monkeypatch, stream, progress, shown):
     monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # its thread would outlive the test

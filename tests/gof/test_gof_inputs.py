@@ -31,7 +31,13 @@ def test_forms_of_data(test):
 @pytest.mark.parametrize("test", TESTS)
 def test_forms_of_a_continuous_model(test):
     wanted = test(X, d.Normal(), rng=1)
-    for model in (d.pnorm, d.Normal().cdf, stats.norm, stats.Normal() if hasattr(stats, "Normal") else stats.norm(), lambda q: 0.5 * math.erfc(-q / 2**0.5)):
+    for model in (
+        d.pnorm,
+        d.Normal().cdf,
+        stats.norm,
+        stats.Normal() if hasattr(stats, "Normal") else stats.norm(),
+        lambda q: 0.5 * math.erfc(-q / 2**0.5),
+    ):
         found = test(X, model, rng=1)
         assert (found.statistic, found.p_value) == pytest.approx((wanted.statistic, wanted.p_value))
 
@@ -68,7 +74,9 @@ def test_a_cell_of_no_probability():
     assert d.chisq_test([20, 30, 1], p=[0.5, 0.5, 0]).p_value == 0
 
 
-@pytest.mark.parametrize("law", [d.Poisson(3), d.Binomial(4, 0.9), d.Tweedie(1, 3, 1.5), d.Cauchy()])
+@pytest.mark.parametrize(
+    "law", [d.Poisson(3), d.Binomial(4, 0.9), d.Tweedie(1, 3, 1.5), d.Cauchy()]
+)
 @pytest.mark.parametrize("breaks", [None, 7, "fd", [0, 1, 2, 3, 50]])
 def test_bins_cover_everything_and_expect_enough(law, breaks):
     test = d.chisq_test(law.rvs(200, rng=1), law, breaks)

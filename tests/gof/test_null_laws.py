@@ -107,7 +107,7 @@ def test_two_large_samples_of_counts_are_a_hypergeometric_table():
 
 
 def test_limiting_laws():
-    """The 5% and 1% points of Anderson and Darling (1952), and of Marsaglia and Marsaglia (2004)."""
+    """The tabulated 5% and 1% points, and the leading term of each far tail."""
     assert CRAMER_VON_MISES.limiting_tail(0.46136) == close(0.05, 2e-5)
     assert CRAMER_VON_MISES.limiting_tail(0.74346) == close(0.01, 2e-5)
     assert ANDERSON_DARLING.limiting_tail(2.4923671600494096) == close(0.05, 1e-12)
@@ -121,7 +121,10 @@ def statistics_of(u):
     n = u.shape[1]
     r = (np.arange(n) + 0.5) / n
     squares = 1 / (12 * n) + ((u - r) ** 2).sum(1)
-    return {CRAMER_VON_MISES: squares, ANDERSON_DARLING: -n - 2 * np.log(u) @ r - 2 * np.log1p(-u) @ (1 - r)}
+    return {
+        CRAMER_VON_MISES: squares,
+        ANDERSON_DARLING: -n - 2 * np.log(u) @ r - 2 * np.log1p(-u) @ (1 - r),
+    }
 
 
 @pytest.mark.parametrize("n", [1, 2, 4, 9, 10, 30])
@@ -176,7 +179,9 @@ def test_the_selected_sum_of_squares():
     chosen = np.take_along_axis(sums, (sums - 3.0 * np.arange(6)).argmax(1)[:, None], 1)
     for t in (0.5, 3.5, 7, 12, 22):
         p = (chosen > t).mean()
-        assert selected_sum_tail(t, 3.0, 6) == pytest.approx(p, abs=4 * math.sqrt(p / sums.shape[0]))
+        assert selected_sum_tail(t, 3.0, 6) == pytest.approx(
+            p, abs=4 * math.sqrt(p / sums.shape[0])
+        )
     assert selected_sum_tail(0, 7.0, 10) == close(1, 1e-4)
     for t in (5, 80, 900):  # with no penalty every square is kept, and with a huge one only one
         assert selected_sum_tail(t, 7.0, 1) == close(stats.chi2.sf(t, 1), 1e-12)

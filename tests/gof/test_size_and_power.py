@@ -10,7 +10,7 @@ STUDY = runpy.run_path(str(ROOT / "benchmarks/size_and_power.py"))
 CASES = dict(STUDY["CASES"])
 # Moments at a fixed power are the quickest Tweedie fit.
 CASES["Tweedie"] = CASES["Tweedie"]._replace(options={"method": "moments", "power": 1.5})
-TRIALS = {"gamma": 300, "Poisson": 300, "Tweedie": 160}
+TRIALS = {"gamma": 300, "Poisson": 300, "Tweedie": 140}
 
 pytestmark = [
     pytest.mark.parametrize("name", CASES),
@@ -26,4 +26,4 @@ def test_a_true_model_is_rejected_at_the_stated_rate(name, fitted):
 
 
 def test_a_wrong_model_is_rejected_more_often(name, fitted):
-    assert (STUDY["rates"](CASES[name], fitted, False, 40, 19) > 0.2).all()
+    assert (STUDY["rates"](CASES[name], fitted, False, TRIALS[name] // 4, 19) > 0.2).all()

@@ -134,8 +134,8 @@ def _asymptotic(
     if df < 1:
         less = f", less {counted(estimated, 'estimated parameter')}" if estimated else ""
         raise ValueError(
-            f"no degrees of freedom are left: the {counted(int(observed.sum()), 'value')} fill "
-            f"only {counted(cells, 'cell')} with enough expected{less}"
+            f"no degrees of freedom are left: with {counted(int(observed.sum()), 'value')}, the "
+            f"model gives only {counted(cells, 'usable cell')}{less}"
         )
     value = float(pearson(observed, expected))
     fields = {"df": df, "observed": observed, "expected": expected, "method": "asymptotic"}

@@ -125,7 +125,9 @@ class _Refits:
         if not resample:
             self.replicator = result.replicator()
 
-    def __call__(self, count: int, rng: np.random.Generator) -> list[tuple[np.ndarray, list[float]]]:
+    def __call__(
+        self, count: int, rng: np.random.Generator
+    ) -> list[tuple[np.ndarray, list[float]]]:
         values = []
         for x, weights in self._samples(count, rng):
             try:
@@ -186,7 +188,9 @@ def _acceleration(result: FitResult, params: np.ndarray, values: np.ndarray, res
     scores = []
     for name, se in result.se.items():
         try:
-            up, down = (family.observed_law({**best, name: best[name] + h * se}) for h in (1e-4, -1e-4))
+            up, down = (
+                family.observed_law({**best, name: best[name] + h * se}) for h in (1e-4, -1e-4)
+            )
         except ValueError:  # a whole number, or one that is all but on a boundary
             return 0.0
         scores.append(up.pdf(x, log=True) - down.pdf(x, log=True))
@@ -202,7 +206,9 @@ def _acceleration(result: FitResult, params: np.ndarray, values: np.ndarray, res
 
 
 @np.errstate(all="ignore")
-def _interval(estimate: np.ndarray, values: np.ndarray, acceleration: Any, level: float) -> np.ndarray:
+def _interval(
+    estimate: np.ndarray, values: np.ndarray, acceleration: Any, level: float
+) -> np.ndarray:
     count, normal = len(values), Normal()
     share = 0.5 * ((values < estimate).mean(0) + (values <= estimate).mean(0))
     # Refits all on one side of the estimate mark an end of the support, which errs one way only.
