@@ -145,6 +145,13 @@ def test_an_atom_at_the_quantile_is_split():
         assert law.limited_mean(limits) == pytest.approx(wanted, rel=1e-14)
 
 
+def test_a_sliver_of_an_atom_has_the_atom_for_its_mean():
+    p = np.array([1e-250, 1e-20, 1e-9])
+    for law in (d.Hypergeometric(10, 7, 9), d.Discrete([2, 3.5]), d.Truncated(d.Poisson(3), 2, 9)):
+        assert law.tail_mean(p, tail="lower") == pytest.approx(2, rel=1e-15)
+        assert law.tail_mean(1 - 1e-15, tail="upper") == pytest.approx(law.support()[1], rel=1e-15)
+
+
 def test_infinite_means():
     assert d.Pareto(2).limited_mean([math.e, np.inf]) == pytest.approx([2, np.inf])
     assert d.Pareto(1.5).tail_mean(0.75, tail="lower") == pytest.approx(4)

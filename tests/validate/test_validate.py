@@ -112,6 +112,14 @@ def test_a_cdf_that_is_consistently_off_is_caught_by_the_density():
     assert "integral of pdf against cdf" in failures(Shifted(2), draws=1000)
 
 
+def test_a_cdf_that_is_off_over_a_short_stretch_is_caught():
+    class Dented(Rayleigh):
+        def _tails(self, x, scale):
+            return OneTail(super()._tails(x, scale).lower + 1e-6 * ((x > 1.5) & (x < 1.56)))
+
+    assert "integral of pdf against cdf" in failures(Dented(2), draws=1000)
+
+
 def test_a_coherent_but_different_law_is_caught_by_outside_evidence():
     class Other(d.ChiSquared):
         def _arguments(self, df):

@@ -53,11 +53,12 @@ def limited_mean(law: Law, limit: Real, *args: Real) -> Real:
 
 
 def tail_mean(law: Law, upper: bool, p: Real, quantile: Real, *args: Real) -> Real:
-    nominal, tails = 1.0 - p if upper else p, law._guarded_tails(quantile, *args)
-    # The upper tail lacks this much of its nominal mass, which sits at the quantile itself.
+    # Any atom at the quantile is left out, and then supplies what the tail lacks of its mass.
+    edge = quantile if upper else law._just_below(quantile, *args)
+    nominal, tails = 1.0 - p if upper else p, law._guarded_tails(edge, *args)
     lacking = where(p < 0.5, tails.lower - p, (1.0 - p) - tails.upper)
     lacking = where(abs(quantile) < INF, lacking if upper else -lacking, 0.0)
-    total = guarded_partial_mean(law, upper, quantile, *args) + times(lacking, quantile)
+    total = guarded_partial_mean(law, upper, edge, *args) + times(lacking, quantile)
     empty = (nominal == 0) | (quantile == (INF if upper else -INF))
     mean = where(empty, quantile, total / where(empty, 1.0, nominal))
     underflows = (abs(total) < TINY) & (nominal > 0) & (nominal < EPS) & (abs(quantile) < INF)

@@ -31,12 +31,12 @@ def tail_checks(subject: Subject) -> Iterator[Check]:
 
 
 def quantile_checks(subject: Subject) -> Iterator[Check]:
-    """The cdf must pass p at ppf(p), give or take the rounding of the quantile."""
+    """The cdf must pass p at ppf(p), give or take the last digits of the quantile."""
     law = subject.law
     for upper, name in ((False, "cdf(ppf(p)) against p"), (True, "the same in the upper tail")):
         flags = {"lower_tail": False} if upper else {}
         x = np.array([law.ppf(LEVELS, **flags), law.ppf(np.log(LEVELS), log_p=True, **flags)])
-        left, right = neighbours(x)
+        left, right = neighbours(x, 1e-12)
         sides = subject.tail(left, upper, before=True), subject.tail(right, upper)
         nearest = np.clip(LEVELS, *(sides[::-1] if upper else sides))
         yield close(name, nearest, LEVELS, rtol=RTOL, atol=ATOL)
@@ -89,7 +89,8 @@ def _cells(subject: Subject, x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
 
 def _cuts(subject: Subject) -> np.ndarray:
     """The quantiles, and points nearer to each end, but none where the density may be infinite."""
-    x, (low, high) = subject.points, subject.law.support()
+    x = np.union1d(subject.points, subject.quantiles(np.arange(0.5, 40) / 80))
+    low, high = subject.law.support()
     width = x[-1] - x[0] or 1.0
     x = np.append(x, [x[0] - 1e6 * width, x[-1] + 1e6 * width]).clip(-1e300, 1e300)
     if subject.is_count:

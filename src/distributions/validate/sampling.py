@@ -93,11 +93,11 @@ def follows(name: str, draws: ArrayLike, law: Any) -> Check:
     return by_chance(name, shares, probs, share_tolerance(widest, ordered.size) + blur)
 
 
-def neighbours(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The points a few doubles below and above x: as near as arithmetic can be asked to come."""
+def neighbours(x: np.ndarray, share: float = 16 * EPS) -> tuple[np.ndarray, np.ndarray]:
+    """The points this share of x below and above it: by default, a few doubles away."""
     finite = np.clip(x, -HUGE, HUGE)
     with np.errstate(over="ignore"):
-        step = 16 * EPS * abs(finite) + 1e-300
+        step = share * abs(finite) + 1e-300
         return finite - step, finite + step
 
 

@@ -11,6 +11,7 @@ from distributions._core import excess, expectations
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.count import CountLaw
 from distributions._core.law import Law
+from distributions._core.streams import open_uniform
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import blockwise, on_floats
 from distributions._numeric.elementary import (
@@ -243,6 +244,12 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
         if self._has_atoms:
             blurred = blurred & (self._mass(x, *args) == 0)
         return select(blurred, self._refined, first_argument, x, p, *args)
+
+    def _draw(self, rng: np.random.Generator, n: int, *args: Real) -> Real:
+        if not everywhere(_frame(args).log_mass > log(CANCELS)):
+            return super()._draw(rng, n, *args)
+        # In so wide a window, the base law's quantile is as exact as the uniform draw itself.
+        return self._guess(OneTail(open_uniform(rng, n)), *args)
 
     def _refined(self, x: Real, p: Tails, *args: Real) -> Real:
         low, high = self._support(*args)
