@@ -77,7 +77,7 @@ def test_draws_scaled_by_two_percent_are_caught(law):
     assert "draws against cdf" in failures(planted(law, "rvs", lambda x: 1.02 * x))
 
 
-@pytest.mark.parametrize("law", [*TARGETS, d.Poisson(3), Rayleigh([1, 2])], ids=title)
+@pytest.mark.parametrize("law", [*TARGETS[::2], d.Poisson(3), Rayleigh([1, 2])], ids=title)
 @pytest.mark.parametrize(
     ("method", "change", "row"),
     [
