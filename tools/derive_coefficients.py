@@ -133,7 +133,8 @@ def main():
     ]:
         print(f"# {meaning}\n{name} = (\n{numbers(values, ' ' * 4)}\n)")
     for name, meaning, rule in [
-        ("STEP_RULE", "Gauss-Legendre nodes and weights on [0, 1]", gauss_legendre(6)),
+        ("NUDGE_RULE", "Gauss-Legendre nodes and weights on [0, 1]", gauss_legendre(3)),
+        ("STEP_RULE", "The same with more nodes", gauss_legendre(6)),
         ("TAIL_RULE", "The same after the map (exp(2u) - 1) / (exp(2) - 1)", gauss_legendre(42, 2)),
     ]:
         rows = "".join(f"    (\n{numbers(row, ' ' * 8)}\n    ),\n" for row in rule)

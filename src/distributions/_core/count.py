@@ -94,7 +94,8 @@ class CountLaw(DiscreteLaw):
     def _quantile(self, p: Tails, *args: Real) -> Real:
         low, high = self._support(*args)
         k = floor(clip(self._guess(p, *args), low, minimum(high - 1.0, HUGE)))
-        k = where(k == k, k, low)
+        if anywhere(k != k):
+            k = where(k == k, k, where(low > -INF, low, minimum(high - 1.0, 0.0)))
         # A good guess is usually right, and one tail and one mass can show that.
         is_upper, factor, exponent = self._tails(k, *args).smaller()
         small = factor * exp(exponent)

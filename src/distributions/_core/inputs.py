@@ -21,7 +21,7 @@ def as_real(value: Any, name: str) -> Real:
 
     Masked entries become NaN. The array keeps its dtype, so that a long one is not copied.
     """
-    if type(value) is float or type(value) is int:
+    if isinstance(value, (float, int)):
         return float(value)
     if type(value) is np.ndarray and value.ndim and value.dtype.kind in "fiu":
         return value

@@ -267,7 +267,7 @@ class Law(Kernels):
     ) -> Real:
         """`kernel(x, *arguments)` over whatever the user gave, by the fastest route."""
         x: Real = given if type(given) is float else as_real(given, name)
-        if not self._shape and type(x) is float:
+        if type(x) is float and not self._shape:
             return on_floats(kernel, x, *self._arguments(*self._values.values()))
         build = partial(shortcut, *flags) if shortcut else None
         if not self._shape:

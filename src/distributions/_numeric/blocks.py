@@ -1,5 +1,6 @@
 """Run a kernel on floats, or over broadcast arrays in blocks that stay in the cache."""
 
+import contextvars
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -16,13 +17,18 @@ np.empty(1 << 21)
 Kernel = Callable[..., Real]
 
 
-@np.errstate(all="ignore")
+# numpy keeps its error state in a context variable. Running in a copy of this context
+# silences it at a tenth of the cost of `np.errstate`, which matters on scalars.
+_QUIET = contextvars.Context()
+_QUIET.run(np.seterr, all="ignore")
+
+
 def on_floats(kernel: Kernel, *args: Real) -> float:
     """The kernel's value at floats. Where they raise, numpy's arithmetic gives inf or NaN."""
     try:
-        return float(kernel(*args))
+        return float(_QUIET.copy().run(kernel, *args))
     except (ZeroDivisionError, OverflowError):
-        return float(np.ravel(kernel(*[np.array([arg]) for arg in args]))[0])
+        return float(blockwise(kernel, *[np.array([arg]) for arg in args])[0])
 
 
 def on_block(kernel: Kernel, *args: Real) -> Real:
@@ -33,11 +39,10 @@ def on_block(kernel: Kernel, *args: Real) -> Real:
         return kernel(*np.broadcast_arrays(*args))
 
 
-@np.errstate(all="ignore")
 def on_vector(kernel: Kernel, x: np.ndarray, *args: float) -> np.ndarray:
     """`blockwise` at less cost, for one float64 vector that fits in a block."""
     result = np.empty(x.size)
-    result[:] = on_block(kernel, x, *args)
+    result[:] = _QUIET.copy().run(on_block, kernel, x, *args)
     return result
 
 

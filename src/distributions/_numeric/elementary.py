@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy import ndarray  # looking it up on numpy each time would double the cost on floats
 
 Real: TypeAlias = Any  # a float or a float64 array
 Mask: TypeAlias = Any  # a bool or a boolean array
@@ -53,14 +54,14 @@ rint = _on_both(lambda x: float(round(x)), np.rint)
 
 
 def where(condition: Mask, if_true: Real, if_false: Real) -> Real:
-    if type(condition) is np.ndarray:
+    if type(condition) is ndarray:
         return np.where(condition, if_true, if_false)
     return if_true if condition else if_false
 
 
 def negate(condition: Mask) -> Mask:
     """Logical not. `~` would turn a Python bool into -1 or -2."""
-    return ~condition if type(condition) is np.ndarray else not condition
+    return ~condition if type(condition) is ndarray else not condition
 
 
 def both(first: Mask, second: Mask) -> Mask:
@@ -83,13 +84,13 @@ def everywhere(condition: Mask) -> bool:
 
 
 def minimum(x: Real, y: Real) -> Real:
-    if type(x) is np.ndarray or type(y) is np.ndarray:
+    if type(x) is ndarray or type(y) is ndarray:
         return np.minimum(x, y)
     return x if x < y or x != x else y
 
 
 def maximum(x: Real, y: Real) -> Real:
-    if type(x) is np.ndarray or type(y) is np.ndarray:
+    if type(x) is ndarray or type(y) is ndarray:
         return np.maximum(x, y)
     return x if x > y or x != x else y
 
@@ -102,7 +103,7 @@ def clip(x: Real, low: Real, high: Real) -> Real:
 
 def largest(x: Real) -> float:
     """The greatest element, passing over NaN."""
-    return float(np.fmax.reduce(x, None)) if type(x) is np.ndarray else x
+    return float(np.fmax.reduce(x, None)) if type(x) is ndarray else x
 
 
 def copysign(x: Real, sign: Real) -> Real:
@@ -155,6 +156,6 @@ def log1m_exp(x: Real) -> Real:
 
 def log1p_exp(x: Real) -> Real:
     """log(1 + exp(x))."""
-    if type(x) is np.ndarray and x.size <= 100:  # one call, but not a vectorised one
+    if type(x) is ndarray and x.size <= 100:  # one call, but not a vectorised one
         return np.logaddexp(0.0, x)
     return maximum(x, 0.0) + log1p(exp(-abs(x)))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from distributions._numeric.elementary import Mask, Real
 from distributions._numeric.tails import Tails
@@ -17,7 +18,7 @@ def select(
     Each function sees only its own elements. Arguments and results are scalars,
     one-dimensional arrays as long as the condition, or tuples of them, such as `Tails`.
     """
-    if type(condition) is not np.ndarray:
+    if type(condition) is not ndarray:
         return if_true(*args) if condition else if_false(*args)
     count = np.count_nonzero(condition)
     if count == condition.size:
@@ -34,7 +35,7 @@ def mostly(
     condition: Mask, usual: Callable[..., Real], rare: Callable[..., Real], *args: Any
 ) -> Real:
     """`select`, quicker when the condition seldom fails and `usual` is harmless everywhere."""
-    if type(condition) is not np.ndarray or np.count_nonzero(condition) < 0.7 * condition.size:
+    if type(condition) is not ndarray or np.count_nonzero(condition) < 0.7 * condition.size:
         return select(condition, usual, rare, *args)
     result = usual(*args)
     others = (~condition).nonzero()[0]
@@ -48,16 +49,16 @@ def first_argument(value: Any, *_: Any) -> Any:
     return value
 
 
-def subset(value: Any, index: np.ndarray) -> Any:
+def subset(value: Any, index: ndarray) -> Any:
     """The indexed elements of an array, or of each array in a tuple."""
-    if type(value) is np.ndarray:
+    if type(value) is ndarray:
         return value[index]
     if isinstance(value, tuple):
         return tuple.__new__(type(value), [subset(part, index) for part in value])
     return value
 
 
-def _merge(first: Any, second: Any, chosen: np.ndarray, others: np.ndarray) -> Any:
+def _merge(first: Any, second: Any, chosen: ndarray, others: ndarray) -> Any:
     if isinstance(first, Tails):
         first, second = first.smaller(), second.smaller()
     if isinstance(first, tuple):

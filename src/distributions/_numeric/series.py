@@ -7,6 +7,7 @@ its arithmetic, so all the terms are formed at once, as the rows of a matrix.
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy import ndarray
 
 from distributions._numeric.elementary import Real
 
@@ -23,7 +24,7 @@ def horner(descending: Sequence[Real], x: Real) -> Real:
     return total
 
 
-def powers(x: np.ndarray, count: int) -> np.ndarray:
+def powers(x: ndarray, count: int) -> ndarray:
     """Rows 1, x, x^2, ..., `count` in all."""
     rows = np.empty((count, x.size))
     rows[0] = 1.0
@@ -43,7 +44,7 @@ class Polynomial:
         self._row = np.array(ascending)
 
     def __call__(self, x: Real) -> Real:
-        if type(x) is np.ndarray and x.ndim == 1 and x.size <= SHORT:
+        if type(x) is ndarray and x.ndim == 1 and x.size <= SHORT:
             return self._row.dot(powers(x, self._row.size))
         return horner(self._descending, x)
 
@@ -58,7 +59,7 @@ class FixedRule:
 
     def __call__(self, integrand: Callable[[Real, Real], Real], at: Real, end: Real) -> Real:
         """The integral of integrand(at, u) from u = 0 to `end`, which is an array if `at` is."""
-        if type(end) is not np.ndarray:
+        if type(end) is not ndarray:
             if len(self._pairs) > 8:
                 return end * float(self._weights.dot(integrand(at, end * self._nodes)))
         elif end.size <= 4 * SHORT:
@@ -71,7 +72,7 @@ class FixedRule:
 
 def _is_short(args: tuple[Real, ...]) -> bool:
     for arg in args:
-        if type(arg) is np.ndarray:
+        if type(arg) is ndarray:
             return arg.size <= SHORT
     return False
 

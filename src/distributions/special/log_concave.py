@@ -7,6 +7,7 @@ step in log r.
 from typing import Protocol
 
 import numpy as np
+from numpy import ndarray
 
 from distributions._numeric.elementary import (
     NAN,
@@ -26,16 +27,19 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.series import SHORT, FixedRule
 from distributions._numeric.tails import SmallTail
-from distributions.special.coefficients import STEP_RULE, TAIL_RULE
+from distributions.special.coefficients import NUDGE_RULE, STEP_RULE, TAIL_RULE
 
 NEGLIGIBLE = 36.0  # the density is dropped once its log has fallen by this much
 FEW = 600  # up to this many values, one quadrature beats the many numpy calls of the series
 # Steps are measured against the scale on which the density changes.
 LAST_STEP = 1e-5  # the next would be the cube of this
-SHORT_STEP = 0.5  # six nodes integrate the density over this much
+SHORT_STEP = 0.5  # six nodes integrate the density over this much,
+NUDGE = 0.025  # and three over this much
 _ROUNDS = 12
 
-_over_step, _over_tail = FixedRule(*STEP_RULE), FixedRule(*TAIL_RULE)
+_over_nudge, _over_step, _over_tail = (
+    FixedRule(*rule) for rule in (NUDGE_RULE, STEP_RULE, TAIL_RULE)
+)
 
 
 class Shapes(Protocol):
@@ -63,7 +67,7 @@ class Shapes(Protocol):
 
 def suits_quadrature(x: Real, least_shape: Real, most_shape: Real = 0.0) -> bool:
     """Below these shapes the rule is too coarse; above them the log density cancels."""
-    if type(x) is np.ndarray and x.size > FEW:
+    if type(x) is ndarray and x.size > FEW:
         return False
     return everywhere(both(most_shape < 1e30, (least_shape >= 0.5) & (least_shape <= 2000)))
 
@@ -106,18 +110,18 @@ def _step(
     newton = miss / gain
     u = newton / maximum(1.0 + bend * newton, 0.5)
     size = abs(u) * (abs(slope) + (sqrt(shapes.a) + 0.5))
-    worst = float(np.maximum.reduce(size)) if type(size) is np.ndarray else size
+    worst = float(np.maximum.reduce(size)) if type(size) is ndarray else size
     if worst < LAST_STEP:
         return r * exp(u)
     state = r, u, goal, rounds - 1, shapes, miss, gain, lower
-    if worst < SHORT_STEP and rounds > 1 and (type(r) is not np.ndarray or r.size <= SHORT):
-        return _advance(*state)
+    if worst < SHORT_STEP and rounds > 1 and (type(r) is not ndarray or r.size <= SHORT):
+        return _advance(*state, _over_nudge if worst < NUDGE else _over_step)
     near = rounds > 1 and size < SHORT_STEP
     return select(size < LAST_STEP, lambda _, r, u, *__: r * exp(u), _continue, near, *state)
 
 
 def _continue(near: Real, *state: Real) -> Real:
-    if type(near) is np.ndarray and near.size <= SHORT:  # a split would cost more than it saves
+    if type(near) is ndarray and near.size <= SHORT:  # a split would cost more than it saves
         near = everywhere(near)
     return select(near, _advance, _restart, *state)
 
@@ -127,10 +131,18 @@ def _restart(r: Real, u: Real, goal: Real, rounds: int, shapes: Shapes, *_: Real
 
 
 def _advance(
-    r: Real, u: Real, goal: Real, rounds: int, shapes: Shapes, miss: Real, gain: Real, lower: Real
+    r: Real,
+    u: Real,
+    goal: Real,
+    rounds: int,
+    shapes: Shapes,
+    miss: Real,
+    gain: Real,
+    lower: Real,
+    integral: FixedRule = _over_step,
 ) -> Real:
     """After a short step, update the tails by the mass stepped over."""
-    moved = gain * _over_step(shapes.decay, r, u)
+    moved = gain * integral(shapes.decay, r, u)
     lost = -moved * lower  # the relative changes in the upper tail and in the lower
     won = moved + lost
     miss = miss + log1p(lost) - log1p(won)
