@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from distributions._numeric.elementary import (
+    TINY,
     Mask,
     Real,
     exp,
@@ -58,7 +59,8 @@ def _terms(top: float, shape: float) -> tuple[np.ndarray, Polynomial]:
 def log_height(count: Real, log_count: Real, power: float) -> Real:
     sharpness, top = 1.0 / (power - 1.0), _top(count)
     _, polynomial = _terms(top, (2.0 - power) * sharpness)
-    log_variable = sharpness * (log_count - math.log(top))
+    # The log of the ratio keeps more digits than a difference of logs, unless it underflows.
+    log_variable = sharpness * where(count > TINY, log(count / top), log_count - math.log(top))
     total = polynomial(exp(log_variable))
     return log(total * exp(sharpness * (top - count))) + log_variable
 
