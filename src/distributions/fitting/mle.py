@@ -20,6 +20,7 @@ from distributions.fitting.problem import Params, Problem
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.sample import Sample
 from distributions.fitting.search import is_interior, own_start, representative, searched_starts
+from distributions.fitting.traits import built_in_name
 
 PILOT_GROUPS = 1000  # a long sample is first fitted on this many groups of neighbours
 SEARCH_GROUPS = 100  # and a search for starting values sees this many
@@ -135,7 +136,8 @@ class MaximumLikelihood:
                 domains[name] = Domain(limit, old.high, "[)" if reached else "()")
             edges.append(name)
         space = family.space(domains, points, bool(data.truncated))
-        return Problem(LogLikelihood(family, data), space, data.n, tuple(edges))
+        is_smooth = not edges and built_in_name(family.law) is not None
+        return Problem(LogLikelihood(family, data), space, data.n, tuple(edges), is_smooth)
 
     @np.errstate(all="ignore")
     def likelihood(self, data: Observations) -> Likelihood:

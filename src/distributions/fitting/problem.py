@@ -23,6 +23,7 @@ class Problem(NamedTuple):
     space: Space
     size: float  # the number of observations
     edges: tuple[str, ...] = ()  # parameters whose closed end is set by the data
+    is_smooth: bool = False  # known to have no kinks
 
     def at(self, params: Params) -> float:
         value = self.function(params)
