@@ -77,6 +77,14 @@ def test_smooth_kernel_on_a_fine_grid_without_noise(kernel, scale):
     assert ((variances >= 0) & (variances < 1e-12)).all()
 
 
+@pytest.mark.parametrize("n", range(16, 26))
+def test_a_factor_that_only_just_exists_is_not_trusted(n):
+    x, prior = np.linspace(0, 5, n), GaussianProcess(RBF())
+    halves = prior.condition(x[::2], np.sin(x[::2])).condition(x[1::2], np.sin(x[1::2]))
+    for post in (prior.condition(x, np.sin(x)), halves):
+        assert np.linalg.eigvalsh(post.cov(at=np.linspace(-3, 8, 100)))[0] > -1e-9
+
+
 def test_no_jitter_unless_needed_and_a_warning_if_it_hides_a_misfit():
     assert GaussianProcess(RBF()).condition([0, 1, 2], [1, 2, 3]).jitter == 0
     with pytest.warns(RuntimeWarning, match="misses y by 0.5"):
@@ -123,6 +131,7 @@ def test_shapes_copies_and_pickles(kernel):
     for gp in (GaussianProcess(kernel), post):
         assert {type(f(at=1)) for f in (gp.mean, gp.var, gp.std, gp.rvs)} == {float}
         assert gp.rvs((2, 3), at=Z).shape == (2, 3, 6)
+        assert_allclose(gp.pdf([1, 2], at=5), gp.marginal(at=5).pdf([1, 2]), rtol=1e-12)
         assert gp.rvs(0, at=Z).shape == (0, 6)
         assert gp.rvs(2, at=[]).shape == (2, 0)
         assert gp.mean(at=[]).shape == gp.std(at=[]).shape == (0,)

@@ -1,4 +1,7 @@
-"""Any kernel, through the Cholesky factor: Rasmussen and Williams (2006), Algorithm 2.1."""
+"""Any kernel, through the Cholesky factor: Rasmussen and Williams (2006), Algorithm 2.1.
+
+Small products use einsum: numpy has its own BLAS threads, which would contend with scipy's.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +16,7 @@ from distributions.processes.gaussian.factors import (
     LOG_2PI,
     check_covariance,
     cholesky,
+    is_clear_of_rounding,
     least_jitter_cholesky,
     less_gram,
     lower_covariance,
@@ -57,21 +61,22 @@ class Dense(Solver):
         return self._solve(self.kernel._matrix(z, self.data.x).T)
 
     def weights(self) -> np.ndarray:
-        """(K + noise)^-1 y, of shape (n, k)."""
-        return self._solve(self.white.copy(order="F"), transposed=True)
+        """(K + noise)^-1 y, for the first set of values."""
+        return self._solve(self.white[:, :1].copy(), transposed=True)[:, 0]
 
     def extended(self, more: Readings) -> Dense:
         n, m, data = len(self.data.x), len(more.x), self.data.then(more)
         require_dense((n + m) ** 2 + n * n + m * (n + m), n + m)
         check_covariance(self.kernel, data.x)
-        across, scale = self._explained(more.x), prior_scale(self.kernel, more.x)
+        across, scale = self._explained(more.x), prior_scale(self.kernel, data.x)
         rest = less_gram(lower_covariance(self.kernel, more.x), across)
-        corner = cholesky(rest, more.noise + self.jitter * scale, scale)
-        if corner is None:  # more jitter is needed, and on the earlier points too
-            return Dense(self.kernel, data)
-        factor = np.zeros((n + m, n + m), order="F")
-        factor[:n, :n], factor[n:, :n], factor[n:, n:] = self.factor, across.T, corner
-        return Dense(self.kernel, data, (factor, self.jitter))
+        corner = cholesky(rest, more.noise + self.jitter * scale[n:], scale[n:])
+        if corner is not None:
+            factor = np.zeros((n + m, n + m), order="F")
+            factor[:n, :n], factor[n:, :n], factor[n:, n:] = self.factor, across.T, corner
+            if is_clear_of_rounding(factor, data.noise, scale, self.jitter):
+                return Dense(self.kernel, data, (factor, self.jitter))
+        return Dense(self.kernel, data)  # more jitter is needed, and on the earlier points too
 
     def log_density(self) -> np.ndarray:
         return self._log_density_from(0)
@@ -86,14 +91,13 @@ class Dense(Solver):
         return -0.5 * (squares + len(pivots) * LOG_2PI) - np.log(pivots).sum()
 
     def misses(self) -> np.ndarray:
-        return self.jitter * prior_scale(self.kernel, self.data.x) * self.weights().T
+        return self.jitter * prior_scale(self.kernel, self.data.x) * self.weights()
 
     def mean(self, z: np.ndarray) -> np.ndarray:
-        x, weights = self.data.x, self.weights()
-        mean = np.empty((len(z), weights.shape[1]))
+        x, weights, mean = self.data.x, self.weights(), np.empty((1, len(z)))
         for rows in batches(len(z), len(x)):
-            mean[rows] = self.kernel._tile(z[rows], x) @ weights
-        return mean.T
+            mean[0, rows] = np.einsum("mn,n->m", self.kernel._tile(z[rows], x), weights)
+        return mean
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         mean, variance = np.empty(len(z)), self.kernel._diagonal(z)
@@ -120,7 +124,7 @@ class Dense(Solver):
         """
         from scipy.linalg.lapack import dpotri
 
-        x, value, weights = self.data.x, self.log_density()[0], self.weights()[:, 0]
+        x, value, weights = self.data.x, self.log_density()[0], self.weights()
         inverse = dpotri(self.factor, lower=1, overwrite_c=1)[0].T
         del self.factor
         in_noise = 0.5 * (weights * weights - inverse.diagonal())
@@ -132,5 +136,6 @@ class Dense(Solver):
             square = w[:, : len(w)]
             square[:] = np.triu(square, 1)
             np.fill_diagonal(square, in_diagonal[rows])
-            in_kernel += [np.vdot(w, slope) for slope in self.kernel._slopes(x[rows], x[later])[1]]
+            slopes = self.kernel._slopes(x[rows], x[later])[1]
+            in_kernel += [np.einsum("mn,mn", w, slope) for slope in slopes]
         return value, np.append(in_kernel, [(in_noise * self.data.noise).sum(), weights.sum()])

@@ -14,6 +14,7 @@ EPSILON = float(np.finfo(float).eps)
 LOG_2PI = float(np.log(2 * np.pi))
 # Shares of the prior variance to add to the diagonal, tried in turn: 0, then 1e-15 to 1e-8.
 JITTERS = (0.0, *(4.0**power * EPSILON for power in range(1, 14)))
+RESOLVED = 1e-13  # an eigenvalue, as a share of the prior variance, that rounding barely moves
 INDEFINITE = 1e-6  # a share of the prior variance that rounding cannot explain
 
 
@@ -62,6 +63,23 @@ def cholesky(matrix: np.ndarray, added: np.ndarray, scale: np.ndarray) -> np.nda
     return None if failed or not (factor.diagonal() ** 2 > 2 * EPSILON * scale).all() else factor
 
 
+def is_clear_of_rounding(
+    factor: np.ndarray, noise: np.ndarray, scale: np.ndarray, jitter: float
+) -> bool:
+    """Whether the least eigenvalue is more than rounding, by inverse iteration.
+
+    A factor can exist by luck when it is not, and then explains more variance than there is.
+    """
+    from scipy.linalg.lapack import dpotrs
+
+    if (noise > 10 * RESOLVED * scale).all():
+        return True
+    sd, probe = np.sqrt(scale), np.random.default_rng(0).standard_normal(len(scale))
+    for _ in range(3):
+        probe = sd * dpotrs(factor, sd * probe / np.linalg.norm(probe), lower=1)[0]
+    return bool(1 / np.linalg.norm(probe) > (jitter / 2 or RESOLVED))
+
+
 def least_jitter_cholesky(
     kernel: Kernel, points: np.ndarray, noise: np.ndarray, nugget: np.ndarray | float
 ) -> tuple[np.ndarray, float]:
@@ -69,9 +87,9 @@ def least_jitter_cholesky(
     scale = prior_scale(kernel, points)
     noise = noise + nugget * scale
     least = (noise / scale).min()
-    for jitter in (each for each in JITTERS if each == 0 or each > least):
+    for jitter in (each for each in JITTERS if each == 0 or each > least / 100):
         factor = cholesky(lower_covariance(kernel, points), noise + jitter * scale, scale)
-        if factor is not None:
+        if factor is not None and is_clear_of_rounding(factor, noise, scale, jitter):
             return factor, jitter
     raise not_a_covariance(kernel, points)
 

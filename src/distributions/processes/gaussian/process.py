@@ -97,6 +97,8 @@ class GaussianProcess(Process):
         -3.6125
         """
         points = self._points(at, "at")
+        if len(points) == 1 and not np.ndim(at):  # as `rvs` leaves it, without a last axis
+            y = as_finite(y, "y")[..., None]
         values, n = as_values(y, points, "at", many=True), len(points)
         shape = values.shape[:-1]
         rows = values.reshape(math.prod(shape), n)
@@ -282,7 +284,7 @@ def _as_given(values: np.ndarray, at: ArrayLike) -> Any:
 
 
 def _warn_of_misses(solver: Solver) -> None:
-    misses = abs(solver.misses()[0])
+    misses = abs(solver.misses())
     worst = misses.argmax()
     if misses[worst] > NOTABLE_MISS * abs(solver.data.y).max():
         warn(

@@ -47,10 +47,10 @@ class Solver:
 
     def misses(self) -> np.ndarray:
         """How far the jitter lets the mean stray from each reading."""
-        return np.zeros_like(self.data.y)
+        return np.zeros(len(self.data.x))
 
     def mean(self, z: np.ndarray) -> np.ndarray:
-        """The posterior mean, of shape (k, m)."""
+        """The posterior mean, of shape (1, m)."""
         raise NotImplementedError
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

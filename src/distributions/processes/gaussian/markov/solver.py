@@ -37,7 +37,9 @@ _PANEL = 2**20  # values filtered at once
 def markov_model(kernel: Kernel, points: np.ndarray, earlier: int = 0) -> Model | None:
     """The kernel's linear system, if it has one that is worth using on these points."""
     terms = terms_of(kernel) if dimension(points) == 1 else None
-    if not terms or (len(terms) > 1 and earlier + len(points) < SUMS_FROM):
+    if not terms or all(term.length is None for term in terms):
+        return None
+    if len(terms) > 1 and earlier + len(points) < SUMS_FROM:
         return None
     return Model(terms) if sum(term.size for term in terms) <= LARGEST_STATE else None
 
