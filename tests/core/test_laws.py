@@ -99,3 +99,14 @@ def test_a_law_without_an_init_takes_its_parameters_in_the_order_of_its_domains(
         Laplace(7)
     x = stats.laplace.rvs(7, 2, 200, random_state=1)
     assert d.fit(Laplace, x, loc=7).params["scale"] == pytest.approx(abs(x - 7).mean(), rel=1e-6)
+
+
+def test_a_mask_carries_through_every_method():
+    law, p = d.Gamma(2), np.ma.array([0.2, 0.5, 0.9], mask=[0, 1, 0])
+    results = (
+        law.tail_mean(p, tail="upper"),
+        law.limited_mean(p),
+        law.cdf_below(p),
+        *law.interval(p),
+    )
+    assert [result.mask.tolist() for result in results] == [[False, True, False]] * 5

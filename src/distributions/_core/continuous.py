@@ -10,7 +10,7 @@ import numpy as np
 from distributions._core import tabulation
 from distributions._core.law import Law
 from distributions._core.shortcuts import CHUNK, Shortcut, with_shortcut
-from distributions._core.streams import uniforms
+from distributions._core.streams import LEAST_UNIFORM, uniforms
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import BLOCK, blockwise
 from distributions._numeric.elementary import INF, NAN, Real, exp, log, log1p_exp, where
@@ -102,7 +102,7 @@ class ContinuousLaw(Law):
                 missed = np.isnan(coarse(u, draws[start : start + BLOCK])).nonzero()[0]
                 places.append(missed + start)
                 declined.append(u[missed])
-            u = np.maximum(np.concatenate(declined), 2.0**-54)
+            u = np.maximum(np.concatenate(declined), LEAST_UNIFORM)
             values = blockwise(fine, u)
             outermost = np.isnan(values)
             values[outermost] = blockwise(self._inverse_cdf, u[outermost], *args)

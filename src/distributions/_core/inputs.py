@@ -50,6 +50,13 @@ def is_masked(value: Any) -> bool:
     return subclass and isinstance(value, np.ma.MaskedArray)
 
 
+def masked_like(given: Any, result: Real) -> Real:
+    """The result, masked wherever the input that it was computed from is."""
+    if not is_masked(given) or not np.ndim(result):
+        return result
+    return np.ma.array(result, mask=np.broadcast_to(np.ma.getmaskarray(given), result.shape).copy())
+
+
 def as_shape(size: Size, name: str = "size") -> tuple[int, ...]:
     """A count or a tuple of counts as a shape; None is the empty shape. 1e6 is a count."""
     if type(size) is int and size >= 0:

@@ -11,7 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core import expectations
-from distributions._core.inputs import Size, as_real, as_shape, common_shape, is_masked, warn
+from distributions._core.inputs import (
+    Size,
+    as_real,
+    as_shape,
+    common_shape,
+    masked_like,
+    warn,
+)
 from distributions._core.kernels import Kernels
 from distributions._core.shortcuts import (
     LAW_BY_LAW_FROM,
@@ -176,7 +183,7 @@ class Law(Kernels):
         if tail not in ("upper", "lower"):
             raise ValueError(f'tail must be "upper" or "lower", got {tail!r}')
         kernel = partial(expectations.tail_mean, self, tail == "upper")
-        return self._evaluate(kernel, as_real(p, "p"), as_real(self.ppf(p), "p"))
+        return masked_like(p, self._evaluate(kernel, as_real(p, "p"), as_real(self.ppf(p), "p")))
 
     def logpdf(self, x: ArrayLike) -> Real:
         """scipy's spelling of pdf(x, log=True)."""
@@ -203,7 +210,7 @@ class Law(Kernels):
         level = as_real(confidence, "confidence")
         if anywhere((level < 0) | (level > 1)):
             raise ValueError(f"confidence must lie in [0, 1], got {confidence!r}")
-        beyond = 0.5 - 0.5 * np.asarray(level, float)
+        beyond = masked_like(confidence, 0.5 - 0.5 * np.asarray(level, float))
         return self.ppf(beyond), self.isf(beyond)
 
     # Moments, by quadrature or summation unless the law knows better.
@@ -276,10 +283,7 @@ class Law(Kernels):
             result = law_by_law(partial(self._over_array, kernel, build), x, *self._values.values())
         else:
             result = self._evaluate(kernel, x)
-        if given is not x and is_masked(given):
-            mask = np.broadcast_to(np.ma.getmaskarray(given), result.shape)
-            return np.ma.array(result, mask=mask.copy())
-        return result
+        return result if given is x else masked_like(given, result)
 
     def _over_array(
         self, kernel: Kernel, build: Builder | None, x: np.ndarray, *values: float

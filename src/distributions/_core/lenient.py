@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 
 from distributions._core.domains import ParameterError
-from distributions._core.inputs import Size, as_real, common_shape, is_masked, warn
+from distributions._core.inputs import Size, as_real, common_shape, masked_like, warn
 from distributions._core.law import Law
 from distributions._core.streams import Seed
 from distributions._numeric.elementary import Real
@@ -56,9 +56,7 @@ class _PartlyValid(Generic[AnyLaw]):
         valid, law = self._valid_part(x == x)
         if law is not None:
             result[valid] = getattr(law, method)(x[valid], **flags)
-        if not result.ndim:
-            return float(result)
-        return np.ma.masked_where(np.isnan(x), result) if is_masked(given) else result
+        return masked_like(given, result) if result.ndim else float(result)
 
     def _valid_part(self, wanted: Any) -> tuple[Any, AnyLaw | None]:
         """Warn about the wanted elements that are invalid, and make a law of the others."""

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from distributions._numeric.elementary import Real, maximum
+from distributions._numeric.elementary import Real
 
 if TYPE_CHECKING:
     Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
 else:
     Seed = Any  # naming numpy.random here would import it
+
+LEAST_UNIFORM = 2.0**-54  # stands in for a uniform draw of 0
 
 # Keyed by process, so that a forked worker starts a stream of its own.
 _default: dict[int, np.random.Generator] = {}
@@ -47,7 +49,7 @@ def _seeded(seed: Seed) -> np.random.Generator:
 
 def uniforms(rng: np.random.Generator, n: int) -> Real:
     """n draws in (0, 1), or a float if n is 1, which kernels work on faster."""
-    return maximum(rng.random() if n == 1 else rng.random(n), 2.0**-54)
+    return max(rng.random(), LEAST_UNIFORM) if n == 1 else open_uniform(rng, n)
 
 
 def exponentials(rng: np.random.Generator, n: int) -> Real:
@@ -58,4 +60,4 @@ def exponentials(rng: np.random.Generator, n: int) -> Real:
 def open_uniform(rng: np.random.Generator, n: int) -> np.ndarray:
     """Uniform draws that are never 0 or 1, as an array."""
     u = rng.random(n)
-    return np.maximum(u, 2.0**-54, out=u)
+    return np.maximum(u, LEAST_UNIFORM, out=u)

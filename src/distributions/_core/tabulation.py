@@ -1,13 +1,14 @@
-"""Tables of a continuous law's own kernels: log odds against its axis, and the inverse."""
+"""Tables of a continuous law's own kernels along its axis, and of its quantiles."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from distributions._core.shortcuts import Shortcut, sample_of
-from distributions._numeric.blocks import blockwise
+from distributions._numeric.blocks import Kernel, blockwise
 from distributions._numeric.elementary import EPS, Real
 from distributions._numeric.table import Sampler, Table, Tolerance
 from distributions._numeric.tails import LogOdds, OneTail
@@ -22,6 +23,31 @@ DRAW_ERROR = 1e-12  # how far, in probability, a draw may lie from the exact qua
 def cdf_table(
     law: ContinuousLaw, upper: bool, in_logs: bool, x: np.ndarray, *args: float
 ) -> Shortcut | None:
+    def log_odds(x: Real, *args: Real) -> Real:
+        return law._guarded_tails(x, *args).log_odds
+
+    table = _along_axis(law, log_odds, KERNEL_NOISE, x, *args)
+    return None if table is None else lambda x: LogOdds(table(x)).get(upper, in_logs)
+
+
+def pdf_table(law: ContinuousLaw, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:
+    """For a law whose density is a series or an integral."""
+    table = _along_axis(law, partial(law._guarded_density, True), 3 * KERNEL_NOISE, x, *args)
+    if table is None:
+        return None
+
+    def shortcut(x: np.ndarray) -> np.ndarray:
+        value = table(x)
+        # A log near 0 would have no relative accuracy.
+        return np.where(abs(value) > 0.02, value, np.nan) if in_logs else np.exp(value)
+
+    return shortcut
+
+
+def _along_axis(
+    law: ContinuousLaw, kernel: Kernel, noise: float, x: np.ndarray, *args: float
+) -> Shortcut | None:
+    """A kernel that is smooth on the law's axis, over the range of x."""
     low, high = law._support(*args)
     seen = sample_of(x)
     seen = np.sort(seen[(seen > low) & (seen < high)])
@@ -29,20 +55,15 @@ def cdf_table(
         return None
     axis = law._axis(*args).centred(float(seen[seen.size // 2]))
 
-    def log_odds(x: Real, *args: Real) -> Real:
-        return law._guarded_tails(x, *args).log_odds
-
     def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         points = axis.inverse(t)
-        return axis.forward(points), blockwise(log_odds, points, *args)
+        return axis.forward(points), blockwise(kernel, points, *args)
 
-    def tolerance(t: np.ndarray, odds: np.ndarray, slope: np.ndarray) -> np.ndarray:
-        return KERNEL_NOISE + EPS * (3 * abs(odds) + slope * np.minimum(4 + abs(t), 10))
+    def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
+        return noise + EPS * (3 * abs(value) + slope * np.minimum(4 + abs(t), 10))
 
     table = covering_table(sample, tolerance, axis.forward(seen), x.size)
-    if table is None:
-        return None
-    return lambda x: LogOdds(table(axis.forward(x))).get(upper, in_logs)
+    return None if table is None else lambda x: table(axis.forward(x))
 
 
 def ppf_table(

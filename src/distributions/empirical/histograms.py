@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions.empirical.breaks import Breaks, breaks_for, interval_names
-from distributions.empirical.printing import aligned
+from distributions.empirical.printing import abridged
 from distributions.empirical.sample import as_weighted_sample, in_order
 
 ON_THE_EDGE = 1e-7  # of a bin's width: 0.1 + 0.2 counts as 0.3
@@ -38,7 +38,7 @@ class Histogram:
         bins = interval_names(self.breaks, self.right, closed_ends=True)
         counts = [f"{count:.10g}" for count in self.counts.tolist()]
         heights = [f"{height:.4g}" for height in self.density.tolist()]
-        return aligned([("bin", "count", "density"), *zip(bins, counts, heights)])
+        return abridged([("bin", "count", "density"), *zip(bins, counts, heights)])
 
 
 def hist(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._numeric.blocks import BLOCK
-from distributions.empirical.printing import aligned, distinct_texts
+from distributions.empirical.printing import abridged, distinct_texts
 from distributions.empirical.quantiles import quantiles_of
 from distributions.empirical.sample import as_sample
 
@@ -44,7 +44,7 @@ class Summary:
         names = ["n", "min", "q1", "median", "mean", "q3", "max", "sd"]
         places = [getattr(self, name) for name in names[1:-1]]
         texts = distinct_texts(places, digits=4, resolution=self.sd / 20)
-        return aligned([names, [str(self.n), *texts, *distinct_texts([self.sd], digits=4)]])
+        return abridged([names, [str(self.n), *texts, *distinct_texts([self.sd], digits=4)]])
 
 
 def summary(x: ArrayLike, *, na_rm: bool = False) -> Summary:

@@ -9,7 +9,7 @@ import numpy as np
 
 from distributions._core.inputs import is_masked
 from distributions.empirical.factors import Factor
-from distributions.empirical.printing import aligned
+from distributions.empirical.printing import abridged
 from distributions.empirical.sample import counted, one_column
 
 
@@ -49,7 +49,7 @@ class Table(Mapping[Any, int]):
         return np.array(self.counts, dtype, copy=copy)
 
     def __repr__(self) -> str:
-        text = aligned([("level", "count"), *[(str(k), str(n)) for k, n in self.items()]])
+        text = abridged([("level", "count"), *[(str(k), str(n)) for k, n in self.items()]])
         return text + (f"\n{counted(self.left_out, 'row')} left out" if self.left_out else "")
 
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions.empirical.printing import aligned
 from distributions.empirical.sample import counted
 from distributions.fitting.by_name import law_named
 from distributions.fitting.estimate import ConvergenceError
 from distributions.fitting.front import fit
 from distributions.fitting.observations import Intervals
 from distributions.fitting.result import FitResult
-from distributions.fitting.tables import aligned
 
 
 class Comparison(Sequence[FitResult]):

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from distributions.empirical.printing import aligned, beside_error
 from distributions.fitting.estimate import Estimate, JTest
 from distributions.fitting.likelihood import LogLikelihood
 from distributions.fitting.observations import Observations
 from distributions.fitting.profile import Likelihood, critical_value, profile_interval
 from distributions.fitting.replicator import Estimator, Experiment, Replicator, observed
-from distributions.fitting.tables import aligned, beside_error
 from distributions.laws.normal import Normal
 
 METHODS = {

@@ -11,13 +11,13 @@ import numpy as np
 from distributions._core.inputs import as_shape
 from distributions._core.law import Law
 from distributions._core.streams import Seed, generator
+from distributions.empirical.printing import aligned
 from distributions.fitting.estimate import ConvergenceError
 from distributions.fitting.family import Family
 from distributions.fitting.front import fit
 from distributions.fitting.observations import DataError
 from distributions.fitting.replicator import observed
 from distributions.fitting.result import METHODS, FitResult, require_level
-from distributions.fitting.tables import aligned
 
 
 class StudyRow(NamedTuple):

@@ -12,8 +12,8 @@ import numpy as np
 
 from distributions._core.inputs import as_real
 from distributions._core.streams import Seed
+from distributions.empirical.printing import aligned
 from distributions.fitting import FitResult, Intervals
-from distributions.fitting.tables import aligned
 from distributions.gof.kolmogorov import check_level
 from distributions.gof.runner import REPLICATES, Runner, checked_count, require_most_fitted
 from distributions.gof.simulation import BATCH_VALUES, SLOW_BATCH

@@ -51,7 +51,7 @@ class Weibull(ClosedFormLaw):
         return 0.0, INF
 
     def _log_density(self, x: Real, shape: Real, scale: Real) -> Real:
-        y = log_ratio(abs(x), scale)  # x may be -0.0
+        y = log_ratio(x, scale)
         return log(shape) - log(scale) + times(shape - 1.0, y) - exp(shape * y)
 
     def _tails(self, x: Real, shape: Real, scale: Real) -> Tails:

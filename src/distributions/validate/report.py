@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions.empirical.printing import aligned
+
 
 @dataclass(frozen=True)
 class Check:
@@ -140,8 +142,4 @@ def _table(rows: Iterable[Check]) -> str:
     for row in rows:
         numbers = f"{row.observed:.12g}", f"{row.expected:.12g}", f"{row.tolerance:.2g}"
         cells.append((row.name, *numbers, row.verdict))
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    return "\n".join(
-        "  ".join(["", name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), verdict])
-        for name, *numbers, verdict in cells
-    )
+    return "\n".join("  " + line for line in aligned(cells))

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from distributions._core.continuous import ContinuousLaw
-from distributions._core.shortcuts import Shortcut, sample_of
-from distributions._core.tabulation import KERNEL_NOISE, covering_table
-from distributions._numeric.blocks import blockwise
-from distributions._numeric.elementary import EPS, Mask, Real
+from distributions._core.shortcuts import Shortcut
+from distributions._core.tabulation import pdf_table
+from distributions._numeric.elementary import Mask, Real
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.laws.noncentral.points import shrunk
@@ -48,33 +46,7 @@ class NoncentralLaw(ContinuousLaw):
         return select(one, self._one_term_tails, self._mixed_tails, x, *args)
 
     def _pdf_shortcut(self, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:
-        """A table of the log density along the law's axis."""
-        low, high = self._support(*args)
-        seen = sample_of(x)
-        seen = np.sort(seen[(seen > low) & (seen < high)])
-        if x.size < _PDF_TABLE_FROM or not seen.size:
-            return None
-        axis = self._axis(*args).centred(float(seen[seen.size // 2]))
-
-        def sample(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            points = axis.inverse(t)
-            return axis.forward(points), blockwise(
-                partial(self._guarded_density, True), points, *args
-            )
-
-        def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
-            return 3 * KERNEL_NOISE + EPS * (3 * abs(value) + 6 * slope)
-
-        table = covering_table(sample, tolerance, axis.forward(seen), x.size)
-        if table is None:
-            return None
-
-        def shortcut(x: np.ndarray) -> np.ndarray:
-            value = table(axis.forward(x))
-            # A log near 0 would have no relative accuracy.
-            return np.where(abs(value) > 0.02, value, np.nan) if in_logs else np.exp(value)
-
-        return shortcut
+        return pdf_table(self, in_logs, x, *args) if x.size >= _PDF_TABLE_FROM else None
 
     def _one_term_log_density(self, x: Real, *args: Real) -> Real:
         log_weight, *its_args = self._one_term(*args)

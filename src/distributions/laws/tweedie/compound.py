@@ -24,10 +24,10 @@ from distributions._numeric.elementary import (
 )
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import LogOdds, OneTail, SmallTail, Tails
-from distributions.laws.poisson import Poisson
+from distributions.laws.poisson import Poisson, poisson_variates
 from distributions.laws.tweedie import circle, mixture
 from distributions.laws.tweedie.density import log_density
-from distributions.laws.tweedie.draws import jump_counts, total_of_jumps
+from distributions.laws.tweedie.draws import total_of_jumps
 from distributions.laws.tweedie.positive import (
     DIRECT_LOSS,
     QUICK_PART,
@@ -79,7 +79,7 @@ class CompoundPoisson(ContinuousLaw):
 
     def _draw(self, rng: np.random.Generator, n: int, mu: Real, phi: Real, power: Real) -> Real:
         rate = bounded_rate(mu, phi, power)
-        return total_of_jumps(rng, jump_counts(rng, n, rate), rate, mu, power)
+        return total_of_jumps(rng, poisson_variates(rng, n, rate), rate, mu, power)
 
     def _partial_mean(self, x: Real, upper: bool, mu: Real, phi: Real, power: Real) -> Real:
         share = select(x > 0, _biased_tails, lambda *_: OneTail(0.0), x, mu, phi, power)
