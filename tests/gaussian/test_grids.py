@@ -107,6 +107,8 @@ def test_a_grid_too_large_for_a_dense_factor(kernel):
 
 def test_what_is_not_a_grid_or_not_smooth():
     assert find_grid(LINE + 1e-6 * (np.arange(30) == 7)) is None
+    assert find_grid(LINE.astype(np.float32).astype(float))[0].shape == (30,)
+    assert find_grid(np.array([0, 4e6, 8e6 + 1, 12e6])) is None
     assert find_grid(np.c_[LINE, LINE]) is None
     grid = find_grid(np.arange(1000.0))[0]
     assert find_thinning(Periodic(2), grid) is None  # constant at every second point

@@ -50,7 +50,7 @@ def find_grid(points: np.ndarray) -> tuple[Grid, np.ndarray] | None:
         step = span / max(count - 1, 1)
         shifted = column - values[0]
         places = np.rint(shifted / (step or 1.0))
-        rounding = 8 * EPSILON * max(-values[0], values[-1])
+        rounding = _precision(values) * max(-values[0], values[-1])
         if abs(shifted - places * step).max() > min(max(rounding, 1e-9 * step), 0.01 * step):
             return None
         origin.append(values[0])
@@ -58,6 +58,12 @@ def find_grid(points: np.ndarray) -> tuple[Grid, np.ndarray] | None:
         shape.append(int(count))
         index = index * shape[-1] + places.astype(np.intp)
     return Grid(np.array(origin), np.array(steps), tuple(shape)), index
+
+
+def _precision(values: np.ndarray) -> float:
+    """The relative rounding in coordinates: more if they are fractions that were once float32."""
+    was_single = (values.astype(np.float32) == values).all() and (values != np.rint(values)).any()
+    return 2 * float(np.finfo(np.float32).eps) if was_single else 8 * EPSILON
 
 
 def covariances(kernel: Kernel, offsets: np.ndarray) -> np.ndarray:
