@@ -30,7 +30,7 @@ def test_a_start_deep_in_a_tail_is_not_taken_for_the_quantile():
 @pytest.mark.parametrize(
     ("law", "twin"),
     [(d.Gamma(0.7, 3), stats.gamma(0.7, scale=1 / 3)), (d.StudentT(0.6, 5, 2), stats.t(0.6, 5, 2))],
-    ids=repr,
+    ids=["gamma", "t"],
 )
 def test_each_route_to_a_draw_has_the_right_law(law, twin, n):
     rng = np.random.default_rng(n)
