@@ -19,6 +19,7 @@ from distributions._numeric.elementary import (
     maximum,
     minimum,
     where,
+    within,
 )
 from distributions._numeric.regions import select
 from distributions._numeric.tails import BothTails, OneTail, Tails
@@ -72,6 +73,9 @@ class Kernels(Parameterised):
 
     def _guarded_density(self, in_logs: bool, x: Real, *args: Real) -> Real:
         low, high = self._support(*args)
+        kernel = self._log_density if in_logs else self._density
+        if not self._atom_at_low and within(x, low, high):
+            return kernel(x, *args)
         inside = (x >= maximum(low, -HUGE)) & (x <= minimum(high, HUGE))
         if anywhere(low == high):
             inside = inside & (low < high)
@@ -81,7 +85,7 @@ class Kernels(Parameterised):
             value = where((x == low) & (low == high), self._point_density, where(x == x, 0.0, x))
             return np.log(value) if in_logs else value
 
-        return select(inside, self._log_density if in_logs else self._density, outside, x, *args)
+        return select(inside, kernel, outside, x, *args)
 
     def _guarded_tails(self, x: Real, *args: Real) -> Tails:
         x = self._floor(x)
@@ -93,6 +97,8 @@ class Kernels(Parameterised):
 
     def _has_both_tails(self, x: Real, *args: Real) -> Mask:
         low, high = self._support(*args)
+        if not self._atom_at_low and within(x, low, high):
+            return True
         return (x >= maximum(low, -HUGE) if self._atom_at_low else x > low) & (x < high)
 
     def _tails_outside(self, x: Real, *args: Real) -> Tails:
@@ -102,7 +108,7 @@ class Kernels(Parameterised):
     def _guarded_quantile(self, p: OneTail, *args: Real) -> Real:
         low, high = self._support(*args)
         least, most = (-INF, 0.0) if p.in_logs else (0.0, 1.0)
-        inside = (p.value > least) & (p.value < most)
+        inside = within(p.value, least, most) or (p.value > least) & (p.value < most)
         if anywhere(low == high):
             inside = inside & (low < high)
         return select(inside, self._quantile, self._quantile_outside, p, *args)

@@ -319,19 +319,22 @@ class Law(Kernels):
         n = math.prod(shape)
         if not self._shape:
             args = self._arguments(*self._values.values())
-            if (
-                n >= self._inversion_from
-                and (draws := self._tabulated_draws(rng, n, *args)) is not None
-            ):
-                return draws
-            if 0 < n <= BLOCK:
-                try:
-                    draws = self._draw(rng, n, *args)
-                    return draws if type(draws) is np.ndarray else np.array([draws] * n)
-                except (ZeroDivisionError, OverflowError):
-                    pass  # floats raise where arrays do not; the general route absorbs that
+            draws = self._tabulated_draws(rng, n, *args) if n >= self._inversion_from else None
+            try:
+                return self._identical_draws(rng, n, *args) if draws is None else draws
+            except (ZeroDivisionError, OverflowError):
+                pass  # floats raise where arrays do not; the general route absorbs that
         kernel = self._bound(lambda place, *args: self._draw(rng, place.size, *args))
         return blockwise(kernel, np.broadcast_to(0.0, shape or 1), *self._values.values())
+
+    def _identical_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray:
+        if 0 < n <= BLOCK:
+            draws = self._draw(rng, n, *args)
+            return draws if type(draws) is np.ndarray else np.array([draws] * n)
+        draws = np.empty(n)
+        for start in range(0, n, BLOCK):
+            draws[start : start + BLOCK] = self._draw(rng, min(BLOCK, n - start), *args)
+        return draws
 
     def _tabulated_draws(self, rng: np.random.Generator, n: int, *args: float) -> np.ndarray | None:
         return None

@@ -60,4 +60,4 @@ def exponentials(rng: np.random.Generator, n: int) -> Real:
 def open_uniform(rng: np.random.Generator, n: int) -> np.ndarray:
     """Uniform draws that are never 0 or 1, as an array."""
     u = rng.random(n)
-    return np.maximum(u, LEAST_UNIFORM, out=u)
+    return u if n > 1000 and u.min() > 0 else np.maximum(u, LEAST_UNIFORM, out=u)

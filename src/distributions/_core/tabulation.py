@@ -124,7 +124,7 @@ def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: i
 
 def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Shortcut] | None:
     """Quantiles against u, good to `DRAW_ERROR`, and the finer table that they were read from."""
-    quantile = quantile_table(law, np.linspace(-9, 9, 57), min(n, 100_000), *args)
+    quantile = quantile_table(law, np.linspace(-6, 6, 57), 20_000, *args)
     if quantile is None:
         return None
 

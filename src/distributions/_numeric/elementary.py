@@ -83,6 +83,13 @@ def everywhere(condition: Mask) -> bool:
     return bool(np.count_nonzero(condition) == condition.size)
 
 
+def within(x: Real, low: Real, high: Real) -> bool:
+    """Whether every element lies strictly between the bounds; NaN does not."""
+    if type(x) is not ndarray or type(low) is ndarray or type(high) is ndarray or x.size < 2000:
+        return everywhere((x > low) & (x < high))
+    return bool(np.minimum.reduce(x, None) > low and np.maximum.reduce(x, None) < high)
+
+
 def minimum(x: Real, y: Real) -> Real:
     if type(x) is ndarray or type(y) is ndarray:
         return np.minimum(x, y)
@@ -125,25 +132,22 @@ def times(weight: Real, value: Real) -> Real:
 def log_product(x: Real, y: Real) -> Real:
     """log(x * y), also where the product underflows or overflows."""
     value = log(x * y)
-    extreme = abs(value) > 700
-    return where(extreme, log(x) + log(y), value) if anywhere(extreme) else value
+    return (
+        value if within(value, -700.0, 700.0) else where(abs(value) > 700, log(x) + log(y), value)
+    )
 
 
 def log_ratio(x: Real, y: Real) -> Real:
     """log(x / y), with full relative accuracy near 1 and where the ratio would overflow."""
     gap = x - y
-    if everywhere(gap >= 0):
-        value = size = log1p(gap / y)
-    else:
-        size = log1p(abs(gap / minimum(x, y)))
-        value = copysign(size, gap)
-    extreme = size > 700
+    size = log1p(abs(gap / minimum(x, y)))
+    value, extreme = copysign(size, gap), size > 700
     return where(extreme, log(x) - log(y), value) if anywhere(extreme) else value
 
 
 def scaled_exp(scale: Real, x: Real) -> Real:
     """scale * exp(x), also where exp(x) alone would overflow or underflow."""
-    if not anywhere(abs(x) > 700):
+    if within(x, -700.0, 700.0):
         return scale * exp(x)
     half = exp(0.5 * x)
     return scale * half * half

@@ -92,20 +92,31 @@ class Table:
         coefficients[-1] = np.where(certified, middle + coefficients[-1] * (middle != 0), np.nan)
         return coefficients
 
-    def __call__(self, t: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    def __call__(self, t: np.ndarray) -> np.ndarray:
         position = t * self._density
         cell = np.rint(position)
         position -= cell
         cell -= self._origin
         index = cell.astype(np.intp)
-        index.clip(
-            np.intp(0), np.intp(self._rows.shape[1] - 1), index
-        )  # the first and last columns are NaN
-        total = self._rows[0].take(index, None, out, "wrap")  # the quickest mode, once clipped
-        for row in self._rows[1:]:
-            total *= position
-            total += row.take(index, None, cell, "wrap")
-        return total
+        index.clip(np.intp(0), np.intp(self._rows.shape[1] - 1), index)  # the end columns are NaN
+        return _horner(self._rows, index, position, cell, None)
+
+    def at_uniforms(self, u: np.ndarray, out: np.ndarray) -> np.ndarray:
+        """The same in fewer passes, for a table from 0 to 1 and values known to lie there."""
+        position = u * self._density
+        cell = np.rint(position)
+        position -= cell
+        return _horner(self._rows[:, 1:], cell.astype(np.intp), position, cell, out)
+
+
+def _horner(
+    rows: np.ndarray, index: np.ndarray, x: np.ndarray, spare: np.ndarray, out: np.ndarray | None
+) -> np.ndarray:
+    total = rows[0].take(index, None, out, "wrap")  # the quickest mode, for indices in range
+    for row in rows[1:]:
+        total *= x
+        total += row.take(index, None, spare, "wrap")
+    return total
 
 
 class StepIndex:

@@ -31,6 +31,7 @@ from distributions._numeric.elementary import (
     scaled_exp,
     tan,
     where,
+    within,
 )
 from distributions._numeric.tails import SmallTail, Tails
 
@@ -58,6 +59,12 @@ class Cauchy(ClosedFormLaw):
         if anywhere(widening > 600):
             widening = where(widening > 600, 2.0 * log_ratio(abs(x - location), scale), widening)
         return -(log(scale) + log(math.pi)) - widening
+
+    def _density(self, x: Real, location: Real, scale: Real) -> Real:
+        z = (x - location) / scale
+        if within(z, -1e150, 1e150) and within(scale, TINY, 1 / TINY):
+            return 1.0 / (math.pi * scale) / (1.0 + z * z)
+        return super()._density(x, location, scale)
 
     def _tails(self, x: Real, location: Real, scale: Real) -> Tails:
         distance = abs(x - location)

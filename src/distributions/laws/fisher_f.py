@@ -22,6 +22,7 @@ from distributions._numeric.elementary import (
     anywhere,
     clip,
     exp,
+    largest,
     log,
     log1p,
     log_ratio,
@@ -173,7 +174,9 @@ def _far_tails(odds: Real, x: Real, a: Real, b: Real) -> Tails:
 
 def _log_density(x: Real, a: Real, b: Real) -> Real:
     odds = beta_odds(x, a, b)
-    saddle = (maximum(a, b) >= 30) & (odds > TINY) & (odds < 1 / TINY)
+    saddle = maximum(a, b) >= 30
+    if anywhere(saddle):
+        saddle = saddle & (odds > TINY) & (odds < 1 / TINY)
     return select(saddle, _log_density_saddle, _log_density_direct, odds, x, a, b)
 
 
@@ -185,12 +188,9 @@ def _log_density_direct(odds: Real, x: Real, a: Real, b: Real) -> Real:
     log_x, tilt = log(x), log_ratio(a, b)
     constant = where(a == 1, 0.0, a * tilt - log_beta(a, b))
     value = constant + times(a - 1.0, log_x) - (a + b) * log1p(odds)
-    far = odds > 1e17
-    return (
-        where(far, -b * tilt - log_beta(a, b) - (b + 1.0) * log_x, value)
-        if anywhere(far)
-        else value
-    )
+    if largest(odds) <= 1e17:
+        return value
+    return where(odds > 1e17, -b * tilt - log_beta(a, b) - (b + 1.0) * log_x, value)
 
 
 def _limit_tails(x: Real, a: Real, b: Real) -> Tails:

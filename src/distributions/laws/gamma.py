@@ -24,6 +24,7 @@ from distributions._numeric.elementary import (
     sqrt,
     times,
     where,
+    within,
 )
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
@@ -35,7 +36,10 @@ from distributions.special.gamma import (
     log_poisson_term,
 )
 from distributions.special.stirling import (
+    PLAIN_DEVIANCE_UP_TO,
     log_gamma,
+    saddle_factor,
+    unit_deviance,
 )
 from distributions.special.variates import gamma_variates
 
@@ -47,6 +51,15 @@ class GammaKernels(ContinuousLaw):
         return 0.0, INF if everywhere(shape > 0) else where(shape > 0, INF, 0.0)
 
     def _log_density(self, x: Real, shape: Real, rate: Real) -> Real:
+        if within(shape, 1.0, PLAIN_DEVIANCE_UP_TO):
+            count = shape - 1.0
+            ratio = x * (rate / count)
+            if within(ratio, TINY, 1 / TINY):  # the usual case, in the fewest passes
+                peak = log_product(saddle_factor(count) / count, rate)
+                value = unit_deviance(ratio)
+                value *= -count
+                value += peak
+                return value
         z = x * rate
         saddle = both(shape >= 3, z > TINY)
         return select(saddle, _log_density_saddle, _log_density_direct, z, x, shape, rate)

@@ -12,13 +12,16 @@ from distributions._core.domains import (
 )
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
-from distributions._core.streams import Seed, exponentials
+from distributions._core.streams import Seed, uniforms
 from distributions._numeric.elementary import (
     INF,
     NAN,
     Real,
     exp,
     expm1,
+    largest,
+    log,
+    log1p,
     log_product,
     log_ratio,
     scaled_exp,
@@ -70,16 +73,16 @@ class Pareto(ClosedFormLaw):
         return xmin, INF
 
     def _log_density(self, x: Real, shape: Real, xmin: Real) -> Real:
-        return log_product(shape, 1.0 / xmin) - (shape + 1.0) * log_ratio(x, xmin)
+        return log_product(shape, 1.0 / xmin) - (shape + 1.0) * _span(x, xmin)
 
     def _tails(self, x: Real, shape: Real, xmin: Real) -> Tails:
-        return OneTail(-shape * log_ratio(x, xmin), is_upper=True, in_logs=True)
+        return OneTail(-shape * _span(x, xmin), is_upper=True, in_logs=True)
 
     def _quantile(self, p: Tails, shape: Real, xmin: Real) -> Real:
         return scaled_exp(xmin, p.log_upper / -shape)
 
     def _draw(self, rng: np.random.Generator, n: int, shape: Real, xmin: Real) -> Real:
-        return scaled_exp(xmin, exponentials(rng, n) / shape)
+        return scaled_exp(xmin, log(uniforms(rng, n)) * (-1.0 / shape))
 
     def _mean(self, shape: Real, xmin: Real) -> Real:
         return where(shape > 1, xmin * shape / (shape - 1.0), INF)
@@ -96,10 +99,16 @@ class Pareto(ClosedFormLaw):
         return where(shape > 4, finite, where(shape > 2, INF, NAN))
 
     def _partial_mean(self, x: Real, upper: bool, shape: Real, xmin: Real) -> Real:
-        span, power = log_ratio(x, xmin), 1.0 - shape
+        span, power = _span(x, xmin), 1.0 - shape
         if upper:
             return where(shape > 1, self._mean(shape, xmin) * exp(power * span), INF)
         return shape * xmin * where(power == 0, span, expm1(power * span) / power)
+
+
+def _span(x: Real, xmin: Real) -> Real:
+    """log(x / xmin) for x >= xmin."""
+    span = log1p((x - xmin) / xmin)
+    return span if largest(span) < INF else log_ratio(x, xmin)
 
 
 def dpareto(

@@ -16,6 +16,7 @@ from distributions._core.streams import Seed
 from distributions._numeric.elementary import (
     INF,
     Real,
+    everywhere,
     log,
     maximum,
     minimum,
@@ -54,17 +55,8 @@ class Uniform(ClosedFormLaw):
         return BothTails((x - low) / width, (high - x) / width)
 
     def _quantile(self, p: Tails, low: Real, high: Real) -> Real:
-        width = high - low
         # Measure from the end that is nearer to 0, where doubles are finer.
-        return select(
-            abs(low) <= abs(high),
-            lambda p, low, high, width: minimum(low + width * p.lower, high),
-            lambda p, low, high, width: maximum(high - width * p.upper, low),
-            p,
-            low,
-            high,
-            width,
-        )
+        return select(abs(low) <= abs(high), _from_below, _from_above, p, low, high)
 
     def _draw(self, rng: np.random.Generator, n: int, low: Real, high: Real) -> Real:
         return low + (high - low) * rng.random(n)
@@ -83,6 +75,16 @@ class Uniform(ClosedFormLaw):
 
     def _partial_mean(self, x: Real, upper: bool, low: Real, high: Real) -> Real:
         return self._tails(x, low, high).get(upper, False) * self._mean(x, high if upper else low)
+
+
+def _from_below(p: Tails, low: Real, high: Real) -> Real:
+    x = low + (high - low) * p.lower
+    return x if everywhere(x <= high) else minimum(x, high)
+
+
+def _from_above(p: Tails, low: Real, high: Real) -> Real:
+    x = high - (high - low) * p.upper
+    return x if everywhere(x >= low) else maximum(x, low)
 
 
 def dunif(x: ArrayLike, min: ArrayLike = 0.0, max: ArrayLike = 1.0, *, log: bool = False) -> Real:

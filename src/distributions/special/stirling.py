@@ -17,6 +17,7 @@ from distributions._numeric.elementary import (
     minimum,
     sqrt,
     where,
+    within,
 )
 from distributions._numeric.regions import select
 from distributions._numeric.series import Polynomial
@@ -25,6 +26,7 @@ from distributions.special import coefficients
 SQRT_2PI = math.sqrt(2 * math.pi)
 LOG_SQRT_2PI = 0.9189385332046728
 
+PLAIN_DEVIANCE_UP_TO = 100.0  # cancellation costs no more than rounding the mean does
 _MATH_GAMMA_LIMIT = 100.0  # floats below this can use math.gamma, as others use math.exp
 _STIRLING_ERROR = Polynomial(coefficients.STIRLING_ERROR)
 _LOG_GAMMA_CORE = Polynomial(coefficients.LOG_GAMMA_CORE)
@@ -78,7 +80,7 @@ def deviance(count: Real, mean: Real, gap: Real) -> Real:
     gap is mean - count, which the caller may know better than by subtraction. So
     x^a exp(-x) / Gamma(a) = saddle_factor(a) exp(-deviance(a, x, x - a)).
     """
-    large = count > 100  # below this, cancellation costs no more than rounding the mean does
+    large = count > PLAIN_DEVIANCE_UP_TO
     if large is not False and anywhere(large):
         near = both(large, abs(gap) < 0.18 * count)
         return select(near, _deviance_near, _deviance_far, count, mean, gap)
@@ -91,14 +93,20 @@ def _deviance_near(count: Real, mean: Real, gap: Real) -> Real:
     return v * (gap - count * square * _ATANH_REMAINDER(square))
 
 
+def unit_deviance(ratio: Real) -> Real:
+    """The deviance for each count, where the mean is `ratio` times the count."""
+    value = ratio - 1.0
+    value -= log(ratio)
+    return value
+
+
 def _deviance_far(count: Real, mean: Real, gap: Real) -> Real:
     ratio = mean / count
-    growth = log(ratio)
-    value = count * ((ratio - 1.0) - growth)
-    extreme = abs(growth) > 700
-    if extreme is not False and anywhere(extreme):
-        return where(extreme, gap - count * (log(minimum(mean, HUGE)) - log(count)), value)
-    return value
+    value = count * unit_deviance(ratio)
+    if within(ratio, 1e-300, 1e300):
+        return value
+    extreme = (ratio <= 1e-300) | (ratio >= 1e300)
+    return where(extreme, gap - count * (log(minimum(mean, HUGE)) - log(count)), value)
 
 
 def log_rising_excess(b: Real, a: Real) -> Real:

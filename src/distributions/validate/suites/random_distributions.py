@@ -13,6 +13,7 @@ from numpy.random import Generator
 from scipy import stats
 
 from distributions._core.law import Law
+from distributions.empirical import ecdf
 from distributions.laws.beta import Beta
 from distributions.laws.discrete import Discrete
 from distributions.laws.normal import Normal
@@ -165,7 +166,11 @@ _DATA = [0.5, 0.5, 1.25, 2.0, 3.0, 3.0, 3.0, 7.5]
 SUITES = [
     Suite(
         Discrete,
-        [Discrete([1, 2, 5, 9], [0.1, 0.6, 0.25, 0.05]), Discrete([-2.5, 0.1, 0.1, 3.25, 40.0])],
+        [
+            Discrete([1, 2, 5, 9], [0.1, 0.6, 0.25, 0.05]),
+            Discrete([-2.5, 0.1, 0.1, 3.25, 40.0]),
+            ecdf(_DATA),
+        ],
         construction=lambda law, rng, n: rng.choice(law.values, n, p=law.probs),
         definition="numpy's choice",
     ),
