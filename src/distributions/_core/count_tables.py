@@ -70,7 +70,7 @@ def _window(law: CountLaw, n: int, *args: float) -> _Window | None:
     last = high if mean + reach > high - 60 else ceil(mean + reach)
     masses = law._mass_ratio(np.arange(first - 1.0, last), *args)
     masses[0] = 1.0
-    np.multiply.accumulate(masses, 0, None, masses)
+    np.multiply.accumulate(masses, out=masses)
     total = float(np.add.reduce(masses))
     if not (total < 1 / TINY and masses[-1] > TINY * total):
         return None

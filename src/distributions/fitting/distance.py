@@ -134,7 +134,9 @@ class Distance:
         names = [k for k in params if k not in found.at_boundary and not domains[k].whole]
         for _ in range(2 if names else 0):
             slopes, steps = self.slopes(params, names)
-            change = _pseudo_inverse(whiten @ slopes) @ (whiten @ self.gaps(params)) * steps
+            if (gaps := self.gaps(params)) is None:
+                break
+            change = _pseudo_inverse(whiten @ slopes) @ (whiten @ gaps) * steps
             moved = {**params, **{k: params[k] - c for k, c in zip(names, change.tolist())}}
             if problem.at(moved) >= problem.at(params) - 1e-12:
                 params = moved

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from distributions._core.domains import Domain, ParameterError
-from distributions._numeric.elementary import INF
+from distributions._numeric.elementary import INF, Real
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import ZERO_ADVICE, Family
 from distributions.fitting.likelihood import LogLikelihood
@@ -127,7 +127,9 @@ class MaximumLikelihood:
             if name not in domains or domains[name].whole:
                 continue
             nearest = float((way * exact).min(initial=INF))
-            ends = [] if censored is None else way * (censored.right if way > 0 else censored.left)
+            ends: Real = (
+                [] if censored is None else way * (censored.right if way > 0 else censored.left)
+            )
             limit, old = way * float(np.min(ends, initial=nearest)), domains[name]
             reached = way * limit == nearest < INF
             if way > 0:

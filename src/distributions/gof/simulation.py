@@ -68,7 +68,7 @@ class Simulation:
             return self.measure(self.law, self.law, self._draw(count, rng))
         samples = self.replicator.simulate(count, rng)
         estimates = self.replicator.refit(samples)
-        fitted = ~np.isnan(list(estimates.values())).any(0)
+        fitted = ~np.isnan(np.array(list(estimates.values()))).any(0)
         if not fitted.any():
             return np.empty(0)
         laws = self.replicator.observed_law({k: v[fitted, None] for k, v in estimates.items()})

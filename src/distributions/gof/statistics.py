@@ -12,7 +12,7 @@ import math
 import numpy as np
 from numpy.polynomial import legendre
 
-from distributions._numeric.elementary import times
+from distributions._numeric.elementary import Real, times
 from distributions._numeric.tails import LogOdds
 from distributions.gof.cells import Cells
 
@@ -114,5 +114,5 @@ def neyman_smooth(cells: Cells, most: int) -> np.ndarray:
     return (components**2 * kept).sum(1)
 
 
-def _beyond(values: np.ndarray, rounding: float) -> np.ndarray:
+def _beyond(values: Real, rounding: float) -> np.ndarray:
     return np.where(values <= rounding, 0.0, values)

@@ -97,7 +97,7 @@ class Discrete(DiscreteLaw):
 
     @cached_property
     def _total(self) -> float:
-        total = float(self._weights.sum())
+        total = float(running_sum(self._weights)[-1])
         return 1.0 if abs(total - 1.0) <= 4 * EPS else total  # keep probabilities as given
 
     @cached_property

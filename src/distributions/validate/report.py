@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._numeric.elementary import Real
 from distributions.empirical.printing import aligned
 
 
@@ -43,7 +44,7 @@ class Check:
 
 
 @np.errstate(all="ignore")
-def _excess(observed: ArrayLike, expected: ArrayLike, tolerance: ArrayLike) -> np.ndarray:
+def _excess(observed: Real, expected: Real, tolerance: Real) -> np.ndarray:
     """The miss in tolerances: 0 for the same value, inf where there is no comparing them."""
     same = np.equal(observed, expected) | (np.isnan(observed) & np.isnan(expected))
     ratio = np.divide(abs(np.subtract(observed, expected)), tolerance)
@@ -65,7 +66,7 @@ def close(
     9.1
     """
     seen, wanted = np.asarray(observed, float), np.asarray(expected, float)
-    allowed = atol + np.multiply(rtol, np.where(np.isfinite(wanted), abs(wanted), 0.0))
+    allowed = atol + np.asarray(rtol, float) * np.where(np.isfinite(wanted), abs(wanted), 0.0)
     columns = [column.ravel() for column in np.broadcast_arrays(seen, wanted, allowed)]
     if not columns[0].size:
         raise ValueError(f"{name}: there is nothing to compare")

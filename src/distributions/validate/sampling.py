@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._numeric.elementary import EPS, HUGE
+from distributions._numeric.elementary import EPS, HUGE, Real
 from distributions.validate.report import Check, close
 
 FALSE_ALARM = 1e-8  # per row, so a run may hold 100,000 rows and still stay under 1 in 1,000
@@ -27,7 +27,7 @@ def surprise(comparisons: int) -> float:
     return float(np.log(2 * comparisons / FALSE_ALARM))
 
 
-def bernstein(variance: ArrayLike, reach: ArrayLike, n: int, comparisons: int = 1) -> np.ndarray:
+def bernstein(variance: Real, reach: Real, n: int, comparisons: int = 1) -> Real:
     """How far a mean of n terms may stray, if none lies more than `reach` from its expectation.
 
     Bernstein's inequality holds at every n, however skewed the terms.
@@ -70,7 +70,7 @@ def mean_matches(
     """
     terms = np.asarray(samples, float)
     mean = terms.mean(0)
-    variance = terms.var(0, ddof=1) if sd is None else np.square(sd)
+    variance = terms.var(0, ddof=1) if sd is None else np.asarray(sd, float) ** 2
     allowed = bernstein(variance, abs(terms - mean).max(0), len(terms), mean.size)
     return by_chance(name, mean, expected, allowed + 1e-12 * abs(mean))
 

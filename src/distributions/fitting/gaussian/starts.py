@@ -21,7 +21,7 @@ def starts(marginal: Marginal, count: int) -> list[np.ndarray]:
     together = rng.permutation(size)  # so that most designs give all the axes like lengths
     design = np.empty((size, len(unknowns)))
     for i, each in enumerate(unknowns):
-        ranks = rng.permutation(size)
+        ranks: np.ndarray = rng.permutation(size)
         if each.kind == "length" and each.axis is not None:
             ranks = 0.7 * together + 0.3 * ranks
         design[:, i] = _spread(marginal, each, (ranks + 0.5) / size)
