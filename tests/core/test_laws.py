@@ -110,3 +110,11 @@ def test_a_mask_carries_through_every_method():
         *law.interval(p),
     )
     assert [result.mask.tolist() for result in results] == [[False, True, False]] * 5
+
+
+@pytest.mark.parametrize("flag", ["FALSE", [True, False], None, 2])
+@pytest.mark.parametrize("law", [d.Gamma(2), d.Poisson(2), d.Tweedie(1, 1, 1.5)], ids=repr)
+def test_a_flag_must_be_true_or_false(law, flag):
+    for method, name in [(law.pdf, "log"), (law.cdf, "lower_tail"), (law.ppf, "log_p")]:
+        with pytest.raises(TypeError, match=f"{name} must be True or False"):
+            method(1, **{name: flag})

@@ -123,7 +123,6 @@ def test_clusters_do_not_trap_the_cauchy_or_the_t(seed):
         (d.Cauchy, [1, 2], {}, "did not converge"),
         (d.Binomial, [0, 0, 1, 9, 14], {}, "size goes to inf"),
         (d.Gamma, column("danish", "loss"), {"truncated": (1, np.inf)}, "shape goes to 0"),
-        (d.Weibull, d.Intervals([1, 2, 3], np.inf), {}, "no optimum|did not converge"),
         (d.Normal, d.Intervals([1, 2], [2, 3]), {"weights": [5, 7]}, "no optimum|did not converge"),
         (d.Beta, [1e-9, 1 - 1e-9], {"method": "moments"}, "no Beta matches"),
     ],

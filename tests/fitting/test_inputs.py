@@ -141,3 +141,10 @@ def test_digamma_and_trigamma():
     )
     with np.errstate(all="ignore"):
         np.testing.assert_allclose(inverse_digamma(digamma(points)), points, rtol=1e-13)
+
+
+@pytest.mark.parametrize("ends", [([1, 2], [np.inf, np.inf]), ([0, 1, 2], [5, 4, 3])])
+@pytest.mark.parametrize("family", [d.Gamma, d.Normal, d.Weibull])
+def test_intervals_that_all_overlap_determine_nothing(family, ends):
+    with pytest.raises(ValueError, match=r"could lie in \(2, .*cannot determine"):
+        d.fit(family, d.Intervals(*ends))

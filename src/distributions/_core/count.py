@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from distributions._core import count_tables
 from distributions._core.domains import INTEGER_FUZZ
-from distributions._core.inputs import warn
+from distributions._core.inputs import as_flag, warn
 from distributions._core.law import DiscreteLaw
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.blocks import BLOCK
@@ -53,7 +53,7 @@ class CountLaw(DiscreteLaw):
     def pdf(self, x: ArrayLike, *, log: bool = False) -> Real:
         """The mass at x. It is 0, with a warning, where x is not a whole number."""
         offenders: list[float] = []
-        kernel = partial(self._snapped_density, offenders, log)
+        kernel = partial(self._snapped_density, offenders, as_flag(log, "log"))
         result = self._map(kernel, x, "x", self._pdf_shortcut, log)
         if offenders:
             warn(f"{type(self).__name__} has no mass at the non-integer x = {offenders[0]!r}")

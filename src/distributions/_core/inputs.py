@@ -57,6 +57,15 @@ def masked_like(given: Any, result: Real) -> Real:
     return np.ma.array(result, mask=np.broadcast_to(np.ma.getmaskarray(given), result.shape).copy())
 
 
+def as_flag(value: Any, name: str) -> bool:
+    """A flag. Text or a list is refused, since it would pass for True."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, (int, np.integer, np.bool_)) and value in (0, 1):
+        return bool(value)
+    raise TypeError(f"{name} must be True or False, got {value!r:.60}")
+
+
 def as_shape(size: Size, name: str = "size") -> tuple[int, ...]:
     """A count or a tuple of counts as a shape; None is the empty shape. 1e6 is a count."""
     if type(size) is int and size >= 0:

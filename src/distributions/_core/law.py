@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from distributions._core import expectations
 from distributions._core.inputs import (
     Size,
+    as_flag,
     as_real,
     as_shape,
     common_shape,
@@ -64,6 +65,7 @@ class Law(Kernels):
         >>> Normal().pdf(0)
         0.39894228
         """
+        log = as_flag(log, "log")
         return self._map(partial(self._guarded_density, log), x, "x", self._pdf_shortcut, log)
 
     def cdf(self, q: ArrayLike, *, lower_tail: bool = True, log_p: bool = False) -> Real:
@@ -73,7 +75,7 @@ class Law(Kernels):
         >>> Gamma(2.5).cdf(1000, lower_tail=False, log_p=True)
         -989.921550
         """
-        upper = not lower_tail
+        upper, log_p = not as_flag(lower_tail, "lower_tail"), as_flag(log_p, "log_p")
 
         def kernel(x: Real, *args: Real) -> Real:
             return self._guarded_tails(x, *args).get(upper, log_p)
@@ -87,7 +89,8 @@ class Law(Kernels):
         >>> Normal().ppf(0.975)
         1.95996398
         """
-        upper, in_logs, offenders = not lower_tail, bool(log_p), []
+        upper, in_logs = not as_flag(lower_tail, "lower_tail"), as_flag(log_p, "log_p")
+        offenders = []
 
         def kernel(p: Real, *args: Real) -> Real:
             x = self._guarded_quantile(OneTail(p, upper, in_logs), *args)

@@ -15,7 +15,7 @@ from distributions._core.law import Law
 from distributions._numeric.elementary import INF
 from distributions.empirical.sample import counted
 from distributions.fitting import closed_forms, starts
-from distributions.fitting.observations import DataError, Observations, outside
+from distributions.fitting.observations import DataError, Intervals, Observations, outside
 from distributions.fitting.sample import Sample
 from distributions.fitting.shears import GaussianSpace, TweedieSpace
 from distributions.fitting.space import Space
@@ -126,6 +126,8 @@ class Family:
             and (values == values[0]).all()
         ):
             self._reject_constant(float(values[0]), values.size)
+        if data.censored is not None and not values.size and len(self.free) > 1:
+            self._reject_overlapping(data.censored)
 
     def _require_range(self, data: Observations, low: float, high: float) -> None:
         exact, support = data.exact, self.traits.support
@@ -138,6 +140,16 @@ class Family:
         if self.traits.low_edge in self.fixed:
             advice = f"To fit a tail, keep only the values of at least {self.traits.low_edge}."
         data.require_within(low, high, f"the support of {self.name}, {first}, {last}", advice)
+
+    def _reject_overlapping(self, intervals: Intervals) -> None:
+        """Any law that lies wholly where they all overlap fits them perfectly."""
+        left, right = intervals.left.max(), intervals.right.min()
+        if left < right:
+            raise DataError(
+                f"all {len(intervals)} observations are censored or binned, and could lie in "
+                f"({left:.10g}, {right:.10g}], so they cannot determine "
+                f"{' and '.join(self.free)} of {self.name}"
+            )
 
     def _reject_constant(self, value: float, count: int) -> None:
         """One free parameter may still be determined, as a Poisson's mean is."""
