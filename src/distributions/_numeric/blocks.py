@@ -8,7 +8,7 @@ import numpy as np
 
 from distributions._numeric.elementary import Mask, Real, everywhere
 
-BLOCK = 16_000  # long enough to hide numpy's call overhead, short enough to stay in the cache
+BLOCK = 32000  # long enough to hide numpy's call overhead, short enough to stay in the cache
 
 # glibc hands freed temporaries back to the system, and faults them in again for the next
 # block, until the process has once freed a large array. This one is never touched.

@@ -79,10 +79,10 @@ class Pareto(ClosedFormLaw):
         return OneTail(-shape * _span(x, xmin), is_upper=True, in_logs=True)
 
     def _quantile(self, p: Tails, shape: Real, xmin: Real) -> Real:
-        return scaled_exp(xmin, p.log_upper / -shape)
+        return _grown(xmin, p.log_upper * (-1.0 / shape))
 
     def _draw(self, rng: np.random.Generator, n: int, shape: Real, xmin: Real) -> Real:
-        return scaled_exp(xmin, log(uniforms(rng, n)) * (-1.0 / shape))
+        return _grown(xmin, log(uniforms(rng, n)) * (-1.0 / shape))
 
     def _mean(self, shape: Real, xmin: Real) -> Real:
         return where(shape > 1, xmin * shape / (shape - 1.0), INF)
@@ -105,9 +105,16 @@ class Pareto(ClosedFormLaw):
         return shape * xmin * where(power == 0, span, expm1(power * span) / power)
 
 
+def _grown(xmin: Real, span: Real) -> Real:
+    """xmin exp(span) for span >= 0: the inverse of `_span`."""
+    return xmin * exp(span) if largest(span) < 700 else scaled_exp(xmin, span)
+
+
 def _span(x: Real, xmin: Real) -> Real:
     """log(x / xmin) for x >= xmin."""
-    span = log1p((x - xmin) / xmin)
+    excess = x - xmin
+    excess /= xmin
+    span = log1p(excess)
     return span if largest(span) < INF else log_ratio(x, xmin)
 
 

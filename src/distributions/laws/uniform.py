@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -22,7 +24,7 @@ from distributions._numeric.elementary import (
     minimum,
 )
 from distributions._numeric.regions import select
-from distributions._numeric.tails import BothTails, Tails
+from distributions._numeric.tails import BothTails, SmallTail, Tails
 
 
 class Uniform(ClosedFormLaw):
@@ -51,8 +53,7 @@ class Uniform(ClosedFormLaw):
         return 1.0 / (high - low)
 
     def _tails(self, x: Real, low: Real, high: Real) -> Tails:
-        width = high - low
-        return BothTails((x - low) / width, (high - x) / width)
+        return _Split(x, low, high)
 
     def _quantile(self, p: Tails, low: Real, high: Real) -> Real:
         # Measure from the end that is nearer to 0, where doubles are finer.
@@ -75,6 +76,25 @@ class Uniform(ClosedFormLaw):
 
     def _partial_mean(self, x: Real, upper: bool, low: Real, high: Real) -> Real:
         return self._tails(x, low, high).get(upper, False) * self._mean(x, high if upper else low)
+
+
+class _Cut(NamedTuple):
+    x: Real
+    low: Real
+    high: Real
+
+
+class _Split(_Cut, Tails):
+    """The shares of an interval on either side of x, each worked out only if it is asked for."""
+
+    def get(self, upper: bool, in_logs: bool) -> Real:
+        if in_logs:
+            return self.smaller().get(upper, True)
+        x, low, high = self
+        return (high - x if upper else x - low) / (high - low)
+
+    def smaller(self) -> SmallTail:
+        return BothTails(self.lower, self.upper).smaller()
 
 
 def _from_below(p: Tails, low: Real, high: Real) -> Real:
