@@ -31,9 +31,9 @@ CLOSED_FORMS = [
     (d.Uniform(1, 3), {}, stats.uniform, {}),
     (d.Pareto(2.5, 2), {"xmin": 2}, stats.pareto, {"floc": 0, "fscale": 2}),
     (d.Gamma(2.5, 2), {}, stats.gamma, {"floc": 0}),
-    (d.Beta(2, 3), {}, stats.beta, {"floc": 0, "fscale": 1}),
 ]
 ITERATED = [
+    (d.Beta(2, 3), {}, stats.beta, {"floc": 0, "fscale": 1}),
     (d.StudentT(4, 1, 2), {}, stats.t, {}),
     (d.Weibull(1.7, 3), {}, stats.weibull_min, {"floc": 0}),
     (d.Cauchy(1, 2), {}, stats.cauchy, {}),
