@@ -118,3 +118,13 @@ def test_a_flag_must_be_true_or_false(law, flag):
     for method, name in [(law.pdf, "log"), (law.cdf, "lower_tail"), (law.ppf, "log_p")]:
         with pytest.raises(TypeError, match=f"{name} must be True or False"):
             method(1, **{name: flag})
+
+
+@pytest.mark.parametrize(("a", "b"), [(5e-8, 7e-5), (1e-8, 3.0), (1e-5, 1e9)])
+def test_a_beta_quantile_near_zero_keeps_its_digits_for_a_tiny_shape(a, b):
+    with mp.workdps(60):
+        log_lower = a * mp.log(mp.mpf(1e-300)) - mp.log(a * mp.beta(mp.mpf(a), b))
+        upper = float(-mp.expm1(log_lower))
+    got = [d.qbeta(upper, a, b, lower_tail=False), *d.qbeta(upper, [a] * 9, b, lower_tail=False)]
+    # Rounding the probability alone moves log x by eps * upper / a.
+    np.testing.assert_allclose(got, 1e-300, rtol=2e-15 * upper / a)

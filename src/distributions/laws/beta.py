@@ -36,7 +36,7 @@ from distributions.special.beta import (
     beta_odds_quantile,
     beta_tails,
     log_binomial_term,
-    power_law_odds,
+    log_power_law_constant,
 )
 from distributions.special.stirling import (
     log_beta,
@@ -124,7 +124,8 @@ class Beta(ContinuousLaw):
 
 def _odds_at_an_end(log_odds: Real, a: Real, b: Real, guess: Real) -> Real:
     """Near 0 the tail is exactly a power law, and near 1 the quantile rounds to 1."""
-    return where(guess < 1, power_law_odds(log_beta(a, b) - log1p_exp(-log_odds), a, b), HUGE)
+    log_x = -(log1p_exp(-log_odds) + log_power_law_constant(a, b)) / a
+    return where(guess < 1, exp(log_x), HUGE)
 
 
 def _share(odds: Real) -> Real:

@@ -68,14 +68,18 @@ def beta_tails(x: Real, y: Real, a: Real, b: Real) -> SmallTail:
 
 def beta_tails_near_zero(log_x: Real, a: Real, b: Real) -> SmallTail:
     """The same where x is so small that it may have underflowed, and b x is negligible."""
-    constant = select(
+    return OneTail(a * log_x + log_power_law_constant(a, b), False, True).smaller()
+
+
+def log_power_law_constant(a: Real, b: Real) -> Real:
+    """-log(a B(a, b)), the log of I_x(a, b) / x^a as x -> 0. It keeps its digits as a -> 0."""
+    return select(
         a < SMALL_SHAPE,
         lambda a, b: _log_small_shape_constant(a, b) + a * log(b),
         lambda a, b: -log(a) - log_beta(a, b),
         a,
         b,
     )
-    return OneTail(a * log_x + constant, False, True).smaller()
 
 
 def beta_odds_quantile(log_odds: Real, a: Real, b: Real, start: Real = None) -> Real:
