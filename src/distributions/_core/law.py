@@ -282,7 +282,7 @@ class Law(Kernels):
         build = partial(shortcut, *flags) if shortcut else None
         if not self._shape:
             result = self._over_array(kernel, build, x, *self._values.values())
-        elif build and self._values_per_law(x) >= max(self._shortcuts_from, LAW_BY_LAW_FROM):
+        elif build and self._repays_a_table_for_each_law(x):
             result = law_by_law(partial(self._over_array, kernel, build), x, *self._values.values())
         else:
             result = self._evaluate(kernel, x)
@@ -302,9 +302,12 @@ class Law(Kernels):
             return on_vector(kernel, x.astype(float, copy=False), *args)
         return blockwise(kernel, x, *args)
 
-    def _values_per_law(self, x: Real) -> float:
-        shapes = {"the first argument": np.shape(x), "the parameters' array": self._shape}
-        return math.prod(common_shape(**shapes)) / max(math.prod(self._shape), 1)
+    def _repays_a_table_for_each_law(self, x: Real) -> bool:
+        needed = max(self._shortcuts_from, LAW_BY_LAW_FROM)
+        if type(x) is float or x.size < needed:  # no law can meet more values than x has
+            return False
+        shapes = {"the first argument": x.shape, "the parameters' array": self._shape}
+        return math.prod(common_shape(**shapes)) >= needed * max(math.prod(self._shape), 1)
 
     def _draw_shape(self, size: Size) -> tuple[int, ...]:
         own = self._shape

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from distributions._core.inputs import as_real
 from distributions._core.limits import TooLargeError
+from distributions._numeric.elementary import HUGE
 from distributions.empirical.printing import distinct_texts
 from distributions.empirical.quantiles import quantiles_of
 from distributions.empirical.sample import as_column, as_sample
@@ -20,7 +21,7 @@ Breaks: TypeAlias = str | ArrayLike
 
 MOST_BINS = 1_000_000
 _ROUNDING = 1e-10  # a ratio this near a threshold is on it, whatever the units
-_LARGEST = Fraction(float(np.finfo(float).max))
+_LARGEST = Fraction(HUGE)
 
 
 def pretty(x: ArrayLike, n: int = 5, *, na_rm: bool = False) -> np.ndarray:

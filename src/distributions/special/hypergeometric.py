@@ -24,13 +24,18 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select, subset
 from distributions._numeric.series import Polynomial, ratio_series
 from distributions._numeric.tails import SmallTail
-from distributions.special.stirling import saddle_factor, stirling_error
+from distributions.special.stirling import (
+    ATANH_SERIES,
+    deviance_series,
+    saddle_factor,
+    stirling_error,
+)
 
 _FALL = 38.0  # terms whose log has fallen this far no longer count
 _MOST_TERMS = 256
 _NODES = 26
 _RUNG = 1.2  # a long sum is rounded up to _MOST_TERMS * _RUNG^i terms, so that sums share rules
-_ATANH_REMAINDER = Polynomial([2 / (2 * k + 3) for k in range(17)])
+_ATANH_REMAINDER = Polynomial(ATANH_SERIES)
 _COUNTS = np.maximum(np.arange(1000.0), 1e-30)
 _PEAKS = (saddle_factor(_COUNTS) / _COUNTS).tolist()  # `_peak` of the small counts
 
@@ -102,9 +107,7 @@ def _deviance(count: Real, mean: Real, gap: Real) -> Real:
 
 
 def _deviance_near(count: Real, mean: Real, gap: Real) -> Real:
-    v = gap / (2.0 * count + gap)
-    square = v * v
-    return v * (gap - count * square * _ATANH_REMAINDER(square))
+    return deviance_series(count, gap, 2.0 * count + gap, _ATANH_REMAINDER)
 
 
 def _deviance_far(count: Real, mean: Real, gap: Real) -> Real:

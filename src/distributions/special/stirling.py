@@ -30,7 +30,8 @@ PLAIN_DEVIANCE_UP_TO = 100.0  # cancellation costs no more than rounding the mea
 _MATH_GAMMA_LIMIT = 100.0  # floats below this can use math.gamma, as others use math.exp
 _STIRLING_ERROR = Polynomial(coefficients.STIRLING_ERROR)
 _LOG_GAMMA_CORE = Polynomial(coefficients.LOG_GAMMA_CORE)
-_ATANH_REMAINDER = Polynomial([2 / (2 * k + 3) for k in range(8)])
+ATANH_SERIES = [2 / (2 * k + 3) for k in range(17)]  # 2 (atanh(v) - v) / v^3, against v^2
+_ATANH_REMAINDER = Polynomial(ATANH_SERIES[:8])
 
 
 def stirling_error(a: Real) -> Real:
@@ -88,9 +89,14 @@ def deviance(count: Real, mean: Real, gap: Real) -> Real:
 
 
 def _deviance_near(count: Real, mean: Real, gap: Real) -> Real:
-    v = gap / (count + mean)
+    return deviance_series(count, gap, count + mean, _ATANH_REMAINDER)
+
+
+def deviance_series(count: Real, gap: Real, total: Real, remainder: Polynomial) -> Real:
+    """The deviance in powers of gap / total, where total is count + mean."""
+    v = gap / total
     square = v * v
-    return v * (gap - count * square * _ATANH_REMAINDER(square))
+    return v * (gap - count * square * remainder(square))
 
 
 def unit_deviance(ratio: Real) -> Real:

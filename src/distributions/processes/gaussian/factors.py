@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from distributions._core.limits import require_memory
+from distributions._numeric.elementary import EPS
 from distributions.kernels import Kernel
 from distributions.kernels.points import dimension, upper_tiles
 
-EPSILON = float(np.finfo(float).eps)
 LOG_2PI = float(np.log(2 * np.pi))
 # Shares of the prior variance to add to the diagonal, tried in turn: 0, then 1e-15 to 1e-8.
-JITTERS = (0.0, *(4.0**power * EPSILON for power in range(1, 14)))
+JITTERS = (0.0, *(4.0**power * EPS for power in range(1, 14)))
 RESOLVED = 1e-13  # an eigenvalue, as a share of the prior variance, that rounding barely moves
 INDEFINITE = 1e-6  # a share of the prior variance that rounding cannot explain
 
@@ -51,7 +51,7 @@ def prior_scale(kernel: Kernel, points: np.ndarray) -> np.ndarray:
     variances = kernel._diagonal(points)
     if not np.isfinite(variances).all():
         raise ValueError(f"the variance of {kernel!r} overflows at these inputs")
-    return np.where(variances > 0, variances, EPSILON * variances.max(initial=0.0) or 1.0)
+    return np.where(variances > 0, variances, EPS * variances.max(initial=0.0) or 1.0)
 
 
 def cholesky(matrix: np.ndarray, added: np.ndarray, scale: np.ndarray) -> np.ndarray | None:
@@ -60,7 +60,7 @@ def cholesky(matrix: np.ndarray, added: np.ndarray, scale: np.ndarray) -> np.nda
 
     np.einsum("ii->i", matrix)[:] += added
     factor, failed = dpotrf(matrix, lower=1, overwrite_a=1, clean=0)
-    return None if failed or not (factor.diagonal() ** 2 > 2 * EPSILON * scale).all() else factor
+    return None if failed or not (factor.diagonal() ** 2 > 2 * EPS * scale).all() else factor
 
 
 def is_clear_of_rounding(
@@ -143,7 +143,7 @@ def pivoted_root(matrix: np.ndarray, scale: np.ndarray) -> Root:
     if sd.min() < 1:  # so that rounding is the same share of each point's own variance
         matrix /= sd
         matrix /= sd[:, None]
-    rounding = 4 * EPSILON * np.sqrt(n) * unit
+    rounding = 4 * EPS * np.sqrt(n) * unit
     if matrix.diagonal().max() <= rounding:  # LAPACK always takes a first pivot
         return Root(np.empty((0, n)), np.arange(n), sd)
     factor, order, rank, _ = dpstrf(matrix, tol=rounding, lower=1, overwrite_a=1)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distributions._numeric.elementary import EPS
 from distributions.kernels import Kernel
 from distributions.kernels.points import columns
-from distributions.processes.gaussian.factors import EPSILON
 
 SPARSEST = 4  # cells of the grid for each point asked for
 ORDER = 16  # nodes in each interpolating polynomial
@@ -63,7 +63,7 @@ def find_grid(points: np.ndarray) -> tuple[Grid, np.ndarray] | None:
 def _precision(values: np.ndarray) -> float:
     """The relative rounding in coordinates: more if they are fractions that were once float32."""
     was_single = (values.astype(np.float32) == values).all() and (values != np.rint(values)).any()
-    return 2 * float(np.finfo(np.float32).eps) if was_single else 8 * EPSILON
+    return 2 * float(np.finfo(np.float32).eps) if was_single else 8 * EPS
 
 
 def covariances(kernel: Kernel, offsets: np.ndarray) -> np.ndarray:
