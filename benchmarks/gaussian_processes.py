@@ -100,6 +100,6 @@ def without_peers():
 if __name__ == "__main__":
     dense()
     markov(0.5, RealTerm(a=1, c=1), 1)
-    markov(1.5, Matern32Term(sigma=1, rho=1), 0.3)
+    markov(1.5, Matern32Term(sigma=1, rho=1), 1)
     grids()
     without_peers()

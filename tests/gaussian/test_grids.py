@@ -78,6 +78,7 @@ def test_long_range_and_the_rest_add_up(kernel):
     assert_allclose(rest + covariances(long.terms, lags), covariances(kernel, lags), atol=1e-10)
 
 
+@pytest.mark.usefixtures("small_is_large")
 @pytest.mark.parametrize(
     ("kernel", "at"),
     [

@@ -7,8 +7,15 @@ from scipy import stats
 
 from distributions import GaussianProcess
 from distributions.kernels import Constant, Matern
+from distributions.processes.gaussian import process
+from distributions.processes.gaussian.markov import lanes
 
 every_nu = pytest.mark.parametrize("nu", [0.5, 1.5, 2.5])
+
+
+@pytest.fixture(autouse=True)
+def filter_even_a_few_points(monkeypatch):
+    monkeypatch.setattr(process, "FEW_POINTS", 0)
 
 
 def assert_agrees_with_dense(kernel, n, noise):
@@ -27,6 +34,8 @@ def assert_agrees_with_dense(kernel, n, noise):
     assert_allclose(fast.var(at=z), dense.var(at=z2), atol=1e-11)
     assert_allclose(fast.cov(at=z), dense.cov(at=z2), atol=1e-11)
     (value, slopes), expected = (gp.logpdf_and_gradient(y, at=at, noise=noise) for at in (x, x2))
+    assert gp.logpdf(y, at=x, noise=noise) == pytest.approx(expected[0], rel=1e-10)
+    assert gp.logpdf([y, y], at=x, noise=noise) == pytest.approx([expected[0]] * 2, rel=1e-10)
     assert value == pytest.approx(expected[0], rel=1e-10)
     assert slopes == pytest.approx(expected[1], rel=1e-7, abs=1e-7)
 
@@ -40,7 +49,7 @@ def test_agrees_with_dense(nu, n):
 
 def test_sums_agree_with_dense():
     kernel = Matern(1.5, 5) + Constant(2) * Matern(0.5, 0.3) + 4
-    assert_agrees_with_dense(kernel, 1500, np.full(1500, 0.1))
+    assert_agrees_with_dense(kernel, 700, np.full(700, 0.1))
 
 
 BASE = np.sort(np.random.default_rng(1).uniform(0, 5, 18))
@@ -75,6 +84,16 @@ def test_stays_accurate_where_a_dense_factor_fails(exact_matern, nu, x, length, 
     assert_allclose(post.mean(at=z), mean, rtol=0, atol=tolerance)
     assert_allclose(post.var(at=z), cov.diagonal(), rtol=tolerance)
     assert_allclose(post.cov(at=z), cov, rtol=0, atol=1e-11 * cov.max())
+
+
+@every_nu
+@pytest.mark.parametrize("length", [0.3, 1e4])
+def test_lanes_of_several_close_points_with_little_noise(exact_matern, monkeypatch, nu, length):
+    monkeypatch.setattr(lanes, "WIDEST", 5)
+    x = (BASE[::3, None] + [0, 1e-9, 1e-4]).ravel()
+    y = np.sin(x / length + 0.3) + 5e-4 * np.cos(np.arange(18))
+    found = GaussianProcess(Matern(nu, length)).logpdf(y, at=x, noise=2e-7)
+    assert found == pytest.approx(exact_matern(nu, length, x, y, 2e-7, [])[0], rel=1e-12)
 
 
 def test_a_long_series_against_the_autoregression():

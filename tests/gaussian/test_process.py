@@ -47,6 +47,15 @@ def test_conditioning_again_is_conditioning_once(kernel):
     assert_array_equal(twice.data.x, X)
 
 
+def test_many_points_predicted_at_once():
+    rng, kernel = np.random.default_rng(1), Matern(2.5, 0.7)
+    x, z = rng.uniform(0, 5, (131, 2)), rng.uniform(0, 5, (700, 2))
+    post = GaussianProcess(kernel).condition(x, np.sin(x[:, 0]), 0.01)
+    cov = kernel(z) - kernel(z, x) @ np.linalg.solve(kernel(x) + 0.01 * np.eye(131), kernel(x, z))
+    assert_allclose(post.cov(at=z), cov, atol=1e-13)
+    assert_allclose(post.var(at=z), cov.diagonal(), atol=1e-13)
+
+
 def test_exact_repeats():
     post = GaussianProcess(1e8 * RBF(length=1)).condition([0, 0], [1, 1])
     assert post.mean(at=1) == pytest.approx(math.exp(-0.5), rel=1e-14)

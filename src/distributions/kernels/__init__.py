@@ -5,9 +5,10 @@
 array([[2.5       , 1.31848803]])
 """
 
-from distributions.kernels.base import Kernel, Product, Sum
+from distributions.kernels.base import Kernel
+from distributions.kernels.combinations import Product, Sum
 from distributions.kernels.custom import Custom
-from distributions.kernels.formulas import Constant, Linear, Periodic
+from distributions.kernels.nonradial import Constant, Linear, Periodic
 from distributions.kernels.radial import RBF, Matern, RationalQuadratic
 
 __all__ = [

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from distributions.kernels.base import Formula, Kernel, Slopes
+from distributions.kernels.base import Kernel, Slopes
+from distributions.kernels.formula import Formula
 from distributions.kernels.points import as_finite, batches
 
 LOG_STEP = 1e-3  # balances a fourth-order difference's error against rounding

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.domains import ParameterError
-from distributions.kernels.base import Formula, Slopes, positive
+from distributions.kernels.base import Slopes, positive
+from distributions.kernels.formula import Formula
 from distributions.kernels.points import columns
 
 # exp is slow where it underflows, and so is a factorisation full of subnormal numbers.
@@ -139,27 +141,30 @@ class Matern(Radial):
     def _settings(self) -> dict[str, Any]:
         return {"nu": self.nu}
 
-    def _terms(self, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """t, variance * exp(-t), and k."""
-        t = squares * (2 * self.nu)
-        np.sqrt(t, out=t)
-        fall = decay(-t, self.variance)
-        if self.nu == 0.5:
-            return t, fall, fall
-        tile = t + 1
-        if self.nu == 2.5:
-            tile += squares * (5 / 3)
-        tile *= fall
-        return t, fall, tile
-
     def _profile(self, squares: np.ndarray) -> np.ndarray:
-        return self._terms(squares)[2]
+        minus_t = np.sqrt(squares, out=squares)
+        minus_t *= -math.sqrt(2 * self.nu)
+        if self.nu == 0.5:
+            return decay(minus_t, self.variance)
+        if self.nu == 1.5:
+            tile = 1 - minus_t
+        else:
+            tile = minus_t * (1 / 3)
+            tile -= 1
+            tile *= minus_t
+            tile += 1
+        tile *= decay(minus_t, self.variance)
+        return tile
 
     def _profile_slopes(self, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Any]]:
-        t, fall, tile = self._terms(squares)
+        t = np.sqrt(squares * (2 * self.nu))
+        fall = decay(-t, self.variance)
         if self.nu == 0.5:
-            return tile, fall / np.where(t > 0, t, 1.0), []
-        return tile, 3 * fall if self.nu == 1.5 else (5 / 3) * (1 + t) * fall, []
+            return fall, fall / np.where(t > 0, t, 1.0), []
+        linear = (1 + t) * fall
+        if self.nu == 1.5:
+            return linear, 3 * fall, []
+        return linear + (5 / 3) * squares * fall, (5 / 3) * linear, []
 
 
 class RationalQuadratic(Radial):

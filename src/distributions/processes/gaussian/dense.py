@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from distributions.kernels import Kernel
-from distributions.kernels.points import batches, upper_tiles
+from distributions.kernels.points import TILE, batches, upper_tiles
 from distributions.processes.gaussian.factors import (
     LOG_2PI,
     check_covariance,
@@ -22,11 +22,12 @@ from distributions.processes.gaussian.factors import (
     lower_covariance,
     prior_scale,
     require_dense,
+    whitened,
 )
 from distributions.processes.gaussian.readings import Readings
 from distributions.processes.gaussian.solver import Solver
 
-PANEL = 2**22  # entries of a cross-covariance held at once: enough for BLAS to run at speed
+PANEL = 2048  # points predicted at once: enough for BLAS to run at speed
 
 
 class Dense(Solver):
@@ -48,21 +49,17 @@ class Dense(Solver):
             check_covariance(kernel, data.x)
             factored = least_jitter_cholesky(kernel, data.x, data.noise, nugget)
         (self.factor, self.jitter), self.nugget = factored, nugget
-        self.white = self._solve(data.y.T.copy(order="F"))
-
-    def _solve(self, right: np.ndarray, *, transposed: bool = False) -> np.ndarray:
-        """L^-1 right, or L^-T right; `right` may be overwritten."""
-        from scipy.linalg.blas import dtrsm
-
-        return dtrsm(1.0, self.factor, right, lower=1, trans_a=transposed, overwrite_b=1)
+        self.white = whitened(self.factor, data.y.copy(order="F"))
 
     def _explained(self, z: np.ndarray) -> np.ndarray:
-        """V = L^-1 K(x, z), so that the data explain V'V of the prior covariance at z."""
-        return self._solve(self.kernel._matrix(z, self.data.x).T)
+        """V = K(z, x) L^-T, so that the data explain VV' of the prior covariance at z."""
+        return whitened(self.factor, self.kernel._matrix(self.data.x, z).T)
 
     def weights(self) -> np.ndarray:
         """(K + noise)^-1 y, for the first set of values."""
-        return self._solve(self.white[:, :1].copy(), transposed=True)[:, 0]
+        from scipy.linalg.blas import dtrsv
+
+        return dtrsv(self.factor, self.white[0], lower=1, trans=1)
 
     def extended(self, more: Readings) -> Dense:
         n, m, data = len(self.data.x), len(more.x), self.data.then(more)
@@ -73,7 +70,7 @@ class Dense(Solver):
         corner = cholesky(rest, more.noise + self.jitter * scale[n:], scale[n:])
         if corner is not None:
             factor = np.zeros((n + m, n + m), order="F")
-            factor[:n, :n], factor[n:, :n], factor[n:, n:] = self.factor, across.T, corner
+            factor[:n, :n], factor[n:, :n], factor[n:, n:] = self.factor, across, corner
             if is_clear_of_rounding(factor, data.noise, scale, self.jitter):
                 return Dense(self.kernel, data, (factor, self.jitter))
         return Dense(self.kernel, data)  # more jitter is needed, and on the earlier points too
@@ -86,8 +83,8 @@ class Dense(Solver):
 
     def _log_density_from(self, start: int) -> np.ndarray:
         """The log density of the readings from `start` on, given those before."""
-        white, pivots = self.white[start:], self.factor.diagonal()[start:]
-        squares = np.einsum("nk,nk->k", white, white)
+        white, pivots = self.white[:, start:], self.factor.diagonal()[start:]
+        squares = np.einsum("kn,kn->k", white, white)
         return -0.5 * (squares + len(pivots) * LOG_2PI) - np.log(pivots).sum()
 
     def misses(self) -> np.ndarray:
@@ -101,17 +98,17 @@ class Dense(Solver):
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         mean, variance = np.empty(len(z)), self.kernel._diagonal(z)
-        for rows in batches(len(z), len(self.data.x), max(PANEL, 512 * len(self.data.x))):
+        for rows in batches(len(z), 1, max(PANEL, 4 * TILE // len(self.data.x))):
             explained = self._explained(z[rows])
-            mean[rows] = np.einsum("n,nm->m", self.white[:, 0], explained)
-            variance[rows] -= np.einsum("nm,nm->m", explained, explained)
+            mean[rows] = np.einsum("mn,n->m", explained, self.white[0])
+            variance[rows] -= np.einsum("mn,mn->m", explained, explained)
             del explained  # before the next panel is built
         return mean, np.maximum(variance, 0.0)
 
     def joint(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         require_dense(len(z) * (len(z) + len(self.data.x)), len(z))
         explained = self._explained(z)
-        mean = np.einsum("n,nm->m", self.white[:, 0], explained)
+        mean = np.einsum("mn,n->m", explained, self.white[0])
         return mean, less_gram(lower_covariance(self.kernel, z), explained)
 
     def rounding(self) -> float:

@@ -50,10 +50,10 @@ def posterior_draws(
 
 
 def _has_low_rank(kernel: Kernel, z: np.ndarray) -> bool:
-    """Whether a third of the points already leave next to no variance among themselves."""
-    upper = prior_root(kernel, z[::3]).upper
+    """Whether a fifth of the points already leave next to no variance among themselves."""
+    upper = prior_root(kernel, z[::5]).upper
     pivots = abs(upper.diagonal())
-    return len(upper) > 0 and (len(upper) < upper.shape[1] or pivots[-1] < 3e-5 * pivots[0])
+    return len(upper) > 0 and (len(upper) < upper.shape[1] or pivots[-1] < 2e-4 * pivots[0])
 
 
 def _is_structured(kernel: Kernel) -> bool:

@@ -32,11 +32,27 @@ def lower_covariance(kernel: Kernel, points: np.ndarray) -> np.ndarray:
     return matrix.T
 
 
+def whitened(factor: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Each row r as L^-1 r, for the lower factor L. `rows` is in LAPACK's order, and overwritten.
+
+    With many rows, halving L moves nearly all the work into products, which BLAS runs faster.
+    """
+    from scipy.linalg.blas import dgemm, dtrsm
+
+    if len(factor) <= 24 or len(rows) < 600:
+        return dtrsm(1.0, factor, rows, side=1, lower=1, trans_a=1, overwrite_b=1)
+    half = 16 * ((len(factor) + 16) // 32)  # BLAS works in strips of 16
+    left, right = whitened(factor[:half, :half], rows[:, :half]), rows[:, half:]
+    dgemm(-1.0, left, factor[half:, :half], 1.0, right, trans_b=1, overwrite_c=1)
+    whitened(factor[half:, half:], right)
+    return rows
+
+
 def less_gram(matrix: np.ndarray, v: np.ndarray) -> np.ndarray:
-    """The lower triangle of matrix - v'v, in place."""
+    """The lower triangle of matrix - vv', in place."""
     from scipy.linalg.blas import dsyrk
 
-    return dsyrk(-1.0, v, 1.0, matrix, trans=1, lower=1, overwrite_c=1) if v.size else matrix
+    return dsyrk(-1.0, v, 1.0, matrix, lower=1, overwrite_c=1) if v.size else matrix
 
 
 def mirrored(matrix: np.ndarray) -> np.ndarray:
@@ -117,8 +133,11 @@ class Root(NamedTuple):
         return self.order[: len(self.upper)]
 
     def mixed(self, normals: np.ndarray) -> np.ndarray:
-        """Values at every point, shape (..., n), from independent ones of shape (..., rank)."""
-        return (normals @ self.upper).take(np.argsort(self.order), axis=-1) * self.sd
+        """Values at every point, shape (k, n), from independent ones of shape (k, rank)."""
+        from scipy.linalg.blas import dgemm  # numpy's own BLAS threads would contend with scipy's
+
+        values = dgemm(1.0, self.upper.T, normals.T).T
+        return values.take(np.argsort(self.order), axis=-1) * self.sd
 
     def draws(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return self.mixed(rng.standard_normal((count, len(self.upper))))

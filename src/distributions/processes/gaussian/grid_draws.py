@@ -26,12 +26,13 @@ LARGEST_PADDED = 2**24  # cells in a torus that is more than twice its grid
 
 Draws: TypeAlias = np.ndarray | None
 Stream: TypeAlias = np.random.Generator
+Methods: TypeAlias = tuple[Callable[[Kernel, Grid, int, Stream], Draws], ...]
 
 
 def grid_draws(kernel: Kernel, grid: Grid, count: int, rng: Stream) -> np.ndarray:
     """Draws by the first method that applies, or else from a dense factor."""
     kernel = product_of(list(factors_of(kernel)))
-    methods = _METHODS if grid.size > FEW else (_by_axis,)
+    methods = _METHODS + _COSTLY * (grid.size >= 2.5 * FEW) if grid.size > FEW else (_by_axis,)
     for method in methods:
         if (draws := method(kernel, grid, count, rng)) is not None:
             return draws
@@ -122,11 +123,8 @@ def _variance(kernel: Kernel, grid: Grid) -> float:
     return prior_scale(kernel, grid.origin[None])[0]
 
 
-_METHODS: tuple[Callable[[Kernel, Grid, int, Stream], Draws], ...] = (
-    _by_recursion,
-    _by_thinning,
-    _by_axis,
-    _by_embedding,
+_METHODS: Methods = (_by_recursion, _by_thinning, _by_axis, _by_embedding)
+_COSTLY: Methods = (
     _by_term,
     _by_scale,
     partial(_by_axis, longest=LONGEST_AXIS),

@@ -19,7 +19,7 @@ from distributions.kernels import Kernel
 from distributions.kernels.custom import as_kernel
 from distributions.kernels.points import as_finite, as_points, as_points_like
 from distributions.laws.normal import Normal
-from distributions.processes.base import Process, checked_number
+from distributions.processes.base import Process, as_asked, checked_number
 from distributions.processes.gaussian import factors
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.draws import posterior_draws, prior_draws
@@ -33,6 +33,8 @@ from distributions.processes.gaussian.readings import (
 from distributions.processes.gaussian.solver import Solver
 
 NOTABLE_MISS = 1e-3  # of the largest value: past this, jitter is not just absorbing rounding
+# On this few points, with this share of noise, a dense factor beats a filter and loses no digits.
+FEW_POINTS, EASY = 350, 1e-3
 
 Mean = float | Callable[[np.ndarray], ArrayLike]
 
@@ -40,6 +42,13 @@ Mean = float | Callable[[np.ndarray], ArrayLike]
 def solver_for(kernel: Kernel, data: Readings) -> Solver:
     """The cheapest exact solver for this kernel and these readings."""
     return (Markov if markov_model(kernel, data.x) else Dense)(kernel, data)
+
+
+def _likelihood_solver(kernel: Kernel, data: Readings) -> Solver:
+    """The same, where nothing is to be predicted."""
+    if len(data.x) <= FEW_POINTS and (data.noise > EASY * kernel._diagonal(data.x)).all():
+        return Dense(kernel, data)
+    return solver_for(kernel, data)
 
 
 class GaussianProcess(Process):
@@ -108,9 +117,8 @@ class GaussianProcess(Process):
         elif old := self._solver_before(new):
             logs = old.log_density_of(self._centred(new))
         else:
-            logs = solver_for(self.kernel, self._centred(new)).log_density()
-        density = (logs if log else np.exp(logs)).reshape(shape)
-        return density if shape else float(density)
+            logs = _likelihood_solver(self.kernel, self._centred(new)).log_density()
+        return as_asked(logs.reshape(shape), log)
 
     def logpdf(self, y: ArrayLike, *, at: ArrayLike, noise: ArrayLike = 0.0) -> Real:
         """scipy's spelling of pdf(y, at=at, log=True)."""
@@ -133,7 +141,8 @@ class GaussianProcess(Process):
         names, data = [*self.kernel.params, "noise"], self._new_readings(at, y, noise, "at")
         if not len(data.x):
             return 0.0, dict.fromkeys(names, 0.0)
-        value, slopes = solver_for(self.kernel, self._centred(data)).gradient(range(len(names)))
+        solver = _likelihood_solver(self.kernel, self._centred(data))
+        value, slopes = solver.gradient(range(len(names)))
         return float(value), dict(zip(names, slopes.tolist()))
 
     @np.errstate(all="ignore")

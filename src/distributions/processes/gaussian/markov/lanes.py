@@ -52,17 +52,20 @@ class Lanes:
 
     def scan(self, join: Callable[[Any, Any], Any], effects: Any) -> Any:
         """For each lane, the joint effect of all the lanes up to and including it."""
-
-        def part(lanes: slice) -> Any:
-            return mapped(lambda values: values[..., lanes], effects)
-
-        def splice(head: np.ndarray, tail: np.ndarray) -> np.ndarray:
-            return np.concatenate([head, tail], axis=-1)
-
         shift = 1
         while shift < self.count:
-            joined = join(part(slice(-shift)), part(slice(shift, None)))
-            effects, shift = mapped(splice, part(slice(shift)), joined), 2 * shift
+            joined = join(_part(effects, slice(-shift)), _part(effects, slice(shift, None)))
+            effects, shift = mapped(_spliced, _part(effects, slice(shift)), joined), 2 * shift
+        return effects
+
+    def reduce(self, join: Callable[[Any, Any], Any], effects: Any) -> Any:
+        """The joint effect of all the lanes, as that of a single one."""
+        count = self.count
+        while count > 1:
+            joined = join(_part(effects, slice(0, -1, 2)), _part(effects, slice(1, None, 2)))
+            if count % 2:
+                joined = mapped(_spliced, joined, _part(effects, slice(-1, None)))
+            effects, count = joined, (count + 1) // 2
         return effects
 
     def run_linear(self, advance: Advance, size: int) -> Iterator[Any]:
@@ -78,6 +81,14 @@ class Lanes:
             yield report
 
 
+def _part(effects: Any, lanes: slice) -> Any:
+    return mapped(lambda values: values[..., lanes], effects)
+
+
+def _spliced(head: np.ndarray, tail: np.ndarray) -> np.ndarray:
+    return np.concatenate([head, tail], axis=-1)
+
+
 def _join_linear(first: list[Vector], second: list[Vector]) -> list[Vector]:
     (response, shift), (then, later) = first, second
     return [apply(then, response), list(map(plus, apply(then, shift), later))]
@@ -87,7 +98,7 @@ def entering(leaving: Any, first: float) -> Any:
     """What enters each lane is what left the one before."""
 
     def delayed(values: np.ndarray) -> np.ndarray:
-        return np.concatenate([np.full_like(values[..., :1], first), values[..., :-1]], axis=-1)
+        return _spliced(np.full_like(values[..., :1], first), values[..., :-1])
 
     return mapped(delayed, leaving)
 

@@ -23,15 +23,14 @@ from distributions.processes.gaussian.markov.algebra import (
     times,
 )
 from distributions.processes.gaussian.markov.gains import Gain
-from distributions.processes.gaussian.markov.kalman import Filter, gaps_of
+from distributions.processes.gaussian.markov.kalman import Filter, gaps_of, log_density
 from distributions.processes.gaussian.markov.lanes import WIDEST, Lanes, mapped
 from distributions.processes.gaussian.markov.model import LARGEST_STATE, Model, terms_of
 from distributions.processes.gaussian.readings import Readings
 from distributions.processes.gaussian.solver import Solver
 
-SUMS_FROM = 1500  # with fewer points, the dense solver is the faster for a sum of kernels
+SUMS_FROM = 160  # points for each entry of the state: with fewer, a dense factor is the faster
 COMPLEX_STEP = 1e-20
-_PANEL = 2**20  # values filtered at once
 
 
 def markov_model(kernel: Kernel, points: np.ndarray, earlier: int = 0) -> Model | None:
@@ -39,9 +38,10 @@ def markov_model(kernel: Kernel, points: np.ndarray, earlier: int = 0) -> Model 
     terms = terms_of(kernel) if dimension(points) == 1 else None
     if not terms or all(term.length is None for term in terms):
         return None
-    if len(terms) > 1 and earlier + len(points) < SUMS_FROM:
+    size = sum(term.size for term in terms)
+    if size > LARGEST_STATE or (len(terms) > 1 and earlier + len(points) < SUMS_FROM * size):
         return None
-    return Model(terms) if sum(term.size for term in terms) <= LARGEST_STATE else None
+    return Model(terms)
 
 
 def sorting(x: np.ndarray) -> np.ndarray | None:
@@ -77,20 +77,18 @@ class Markov(Solver):
         return Markov(self.kernel, self.data.then(more))
 
     def log_density(self) -> np.ndarray:
-        forward, y = Filter(self.model, self.x, self.data.noise), self.data.y
-        parts = [forward.log_density(y[rows]) for rows in batches(len(y), len(self.x), _PANEL)]
-        return np.concatenate(parts)
+        return log_density(self.model, self.x, self.data.y, self.data.noise)
 
     def gradient(self, wanted: Collection[int]) -> tuple[float, np.ndarray]:
         """A complex step differentiates the filter itself, exactly (Squire and Trapp 1998)."""
         values: list[Any] = [*self.kernel.params.values(), 1.0]  # the last multiplies the noise
         (_, y, noise), sd = self.data, np.sqrt(self.model.variance)
-        shifted = Filter(self.model, self.x, noise).log_density(y - 1j * COMPLEX_STEP * sd)[0]
+        shifted = log_density(self.model, self.x, y - 1j * COMPLEX_STEP * sd, noise)[0]
         slopes = np.append(np.zeros(len(values)), shifted.imag / sd)
         for i in set(wanted) - {len(values)}:
             nudged = [*values[:i], values[i] * complex(1, COMPLEX_STEP), *values[i + 1 :]]
             model = Model(terms_of(self.kernel._with_values(iter(nudged))) or ())
-            slopes[i] = Filter(model, self.x, noise, nudged[-1]).log_density(y)[0].imag
+            slopes[i] = log_density(model, self.x, y, noise, complex(nudged[-1]))[0].imag
         return shifted.real, slopes / COMPLEX_STEP
 
     def mean(self, z: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions.kernels.base import Formula, Slopes
+from distributions.kernels.base import Slopes
+from distributions.kernels.formula import Formula
 from distributions.kernels.points import columns
 from distributions.kernels.radial import decay, squared_distances
 
