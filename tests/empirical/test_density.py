@@ -58,8 +58,17 @@ def test_any_sample_gives_the_plain_sum_and_an_area_of_one(kind, n, tolerance, w
     estimate = density(x, weights=weights)
     at = np.append(x[:8], [x.min(), x.max()]) + estimate.bw * rng.normal(size=10).clip(-1, 1)
     assert_allclose(estimate(at), plain_sum(at, x, estimate.bw, weights), rtol=tolerance)
+    top = estimate.y.argmax()
+    assert_allclose(estimate.y[top], plain_sum(estimate.x[[top]], x, estimate.bw, weights), 1e-8)
     assert_allclose(np.trapezoid(estimate.y, estimate.x), 1, atol=1e-3)
     assert (estimate.y >= 0).all() and (np.diff(estimate.x) > 0).all()
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e-90, 1, 1e90, 1e200])
+def test_a_million_tied_values_in_any_units(unit):
+    values, counts = np.array([0.3701, 0.52, 4.4]), [700_000, 299_999, 1]
+    estimate, at = density(values.repeat(counts) * unit, 0.08 * unit), np.array([0.3, 0.37, 4.4])
+    assert_allclose(estimate(at * unit) * unit, plain_sum(at, values, 0.08, counts), rtol=1e-8)
 
 
 def test_an_outlier_of_any_size_costs_no_accuracy():

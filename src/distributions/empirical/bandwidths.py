@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from distributions.empirical.cells import Observations, gather
 from distributions.empirical.quantiles import quantiles_of, weighted_quantile
-from distributions.empirical.sample import as_weighted_sample
+from distributions.empirical.sample import as_column, as_weighted_sample
 from distributions.empirical.smoothing import GaussianSum, step_for
 from distributions.empirical.summaries import mean_and_sd
 
@@ -49,6 +49,11 @@ def bw_sj(
 
 def observed(x: ArrayLike, weights: ArrayLike | None, na_rm: bool) -> Observations:
     """The checked sample. Whole weights are counts; others are scaled to Kish's effective size."""
+    if weights is None:  # finite extremes show that every value is, which saves a pass
+        values = as_column(x, "x")
+        low, high = float(values.min(initial=math.inf)), float(values.max(initial=-math.inf))
+        if math.isfinite(high - low):
+            return Observations(values, None, low, high, values.size)
     values, counts = as_weighted_sample(x, weights, na_rm=na_rm)
     if counts is not None and (counts.max() > 2**53 or (counts != np.rint(counts)).any()):
         counts = counts / counts.max()

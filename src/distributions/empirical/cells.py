@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from distributions._numeric.blocks import BLOCK
 from distributions.empirical.sample import in_order
 
 TERMS = 12  # an offset is at most 0.2 bandwidths, and 0.2^12 / sqrt(12!) is 2e-13
@@ -14,6 +13,7 @@ SORTED_UP_TO = 50_000  # more values are tallied where they are dense, which bea
 SLICES = 64  # to a cell; three moments in each leave an error under 1e-8 of a kernel's height
 DENSE_CELLS = 1024  # their slices fit in the cache
 _ROUNDER = np.float64(1.5 * 2**52)  # floats near this are the integers
+_BLOCK = 16_000  # four buffers and the slices share the cache
 
 
 class Observations(NamedTuple):
@@ -40,20 +40,20 @@ class Cells(NamedTuple):
 
 def gather(data: Observations, step: float) -> Cells:
     """The cells of a sample."""
-    if data.values.size <= SORTED_UP_TO or max(-data.low, data.high) / step > 2**43:
+    in_range = 1e-100 < step < 1e100 and max(-data.low, data.high) / step <= 2**43
+    if data.values.size <= SORTED_UP_TO or not in_range:
         return _by_sorting(data.values, data.counts, step)
     first, last = math.floor(data.low / step) - 1, math.ceil(data.high / step) + 1
-    size = min(last - first + 1, DENSE_CELLS)
-    covers_all = size == last - first + 1
+    covers_all = last - first < 2 * DENSE_CELLS  # cheaper than looking for strays
+    size = last - first + 1 if covers_all else DENSE_CELLS
     if not covers_all:
-        middle = round(np.median(data.values[:: data.values.size // 500]) / step)
+        middle = round(np.sort(data.values[:: data.values.size // 200])[100] / step)
         first = min(max(middle - size // 2, first), last - size + 1)
     dense, strays = _by_tallying(data, step, first, size, covers_all)
     if not strays.size:
         return dense
-    sparse = _by_sorting(
-        data.values[strays], None if data.counts is None else data.counts[strays], step
-    )
+    counts = None if data.counts is None else data.counts[strays]
+    sparse = _by_sorting(data.values[strays], counts, step)
     split = sparse.nodes.searchsorted(first, "right")
     nodes = np.concatenate([sparse.nodes[:split], dense.nodes, sparse.nodes[split:]])
     moments = np.hstack([sparse.moments[:, :split], dense.moments, sparse.moments[:, split:]])
@@ -79,38 +79,38 @@ def _by_tallying(
 ) -> tuple[Cells, np.ndarray]:
     """The `size` cells from node `first` on, and the places of the values outside them."""
     slices, strays = size * SLICES, [np.empty(0, np.intp)]
-    # One pass sums the offsets in the real part, and their squares in the imaginary. Those sum to
-    # less than `unit`, so adding a unit to each counts the values too. Strays go to the last slice.
-    sums, counts = np.zeros(slices + 1, complex), np.zeros(slices + 1)
-    unit = 2.0 ** data.values.size.bit_length()
+    # (root + i offset)^2 holds both the offset and its square. The squares sum to less than
+    # root^2, so one pass of sums counts the values too. Strays go to the last slice.
+    sums, counts, width = np.zeros(slices + 1, complex), np.zeros(slices + 1), step / SLICES
+    root = width * 2.0 ** (data.values.size.bit_length() // 2 if data.counts is None else -40)
     # Adding `shift` rounds a value to a whole slice, whose number then stands in the low bits.
-    shift = _ROUNDER - (first * SLICES - SLICES // 2)
-    buffers = [np.empty(BLOCK, kind) for kind in ("float64", "float64", "int64", "complex128")]
-    for start in range(0, data.values.size, BLOCK):
-        values = data.values[start : start + BLOCK]
-        offsets, nearest, places, terms = (buffer[: values.size] for buffer in buffers)
-        np.multiply(values, SLICES / step, out=offsets)
-        np.add(offsets, shift, out=nearest)
-        np.subtract(nearest.view(np.int64), _ROUNDER.view(np.int64), out=places)
-        offsets -= np.subtract(nearest, shift, out=nearest)
+    shift = width * (_ROUNDER - (first * SLICES - SLICES // 2))
+    high_bits = (width * _ROUNDER).view(np.int64)
+    buffers = np.empty(_BLOCK), np.empty(_BLOCK, np.int64), np.empty(_BLOCK, complex)
+    roots = np.full(_BLOCK, root, complex)
+    for start in range(0, data.values.size, _BLOCK):
+        values = data.values[start : start + _BLOCK]
+        nearest, places, terms, roots = [each[: values.size] for each in (*buffers, roots)]
+        np.add(values, shift, out=nearest)
+        np.subtract(nearest.view(np.int64), high_bits, out=places)
+        np.subtract(values, np.subtract(nearest, shift, out=nearest), out=roots.imag)
         if not covers_all:
             outside = (places.view(np.uint64) >= slices).nonzero()[0]
             places[outside] = slices
             strays.append(outside + start)
-        if data.counts is None:
-            terms.real = offsets
-            np.add(np.square(offsets, out=offsets), unit, out=terms.imag)
-        else:
-            weights = data.counts[start : start + BLOCK]
+        np.square(roots, out=terms)
+        if data.counts is not None:
+            weights = data.counts[start : start + _BLOCK]
             np.add.at(counts, places, weights)
-            np.multiply(np.multiply(offsets, weights, out=terms.real), offsets, out=terms.imag)
+            terms *= weights
         np.add.at(sums, places, terms)
     if data.counts is None:
-        np.floor(np.multiply(sums.imag, 1 / unit, out=counts), out=counts)
-        sums.imag -= counts * unit
+        np.ceil(np.multiply(sums.real, root**-2, out=counts), out=counts)
+    sums.real -= counts * root**2
     from_counts, from_sums = _from_slices()
     moments = counts[:-1].reshape(size, -1) @ from_counts
-    moments += sums[:-1].view(float).reshape(size, -1) @ from_sums
+    from_sums = from_sums * [[-1 / width**2], [0.5 / (root * width)]]
+    moments += sums[:-1].view(float).reshape(size, -1) @ from_sums.reshape(-1, TERMS)
     used = moments[:, 0].nonzero()[0]
     return Cells(step, used + float(first), moments[used].T), np.concatenate(strays)
 
@@ -123,4 +123,4 @@ def _from_slices() -> tuple[np.ndarray, np.ndarray]:
         choices * centres ** np.maximum(k - j, 0) / SLICES**j
         for j, choices in enumerate([np.ones(TERMS), k, k * (k - 1) / 2])
     )
-    return zeroth, np.stack([first, second], axis=1).reshape(-1, TERMS)
+    return zeroth, np.stack([second, first], axis=1)

@@ -41,14 +41,14 @@ def as_weighted_sample(
     values = as_column(x, name)
     rows = values.size
     keep = ~np.ma.getmaskarray(x).reshape(-1) if is_masked(x) else None
-    if na_rm and not _all_finite(values):
+    if na_rm and not np.isfinite(values).all():
         keep = values == values
     if weights is not None:
         weights = as_weights(weights, rows, keep)
         keep = None if weights.all() else weights > 0
     if keep is not None:
         values, weights = values[keep], None if weights is None else weights[keep]
-    if not _all_finite(values):
+    if not np.isfinite(values).all():
         raise ValueError(_not_finite(values, name))
     if values.size < at_least:
         raise ValueError(_too_few(values.size, rows, at_least, name))
@@ -84,10 +84,6 @@ def in_order(
 def counted(count: int, noun: str) -> str:
     """A count and its noun, as in "1 value" and "2 values"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def _all_finite(values: np.ndarray) -> bool:
-    return bool(np.isfinite(values).all())
 
 
 def _not_finite(values: np.ndarray, name: str) -> str:

@@ -56,10 +56,8 @@ class GaussianSum:
         series = np.array(hermite[derivative:]) / divisors[:, None]
         lattice = np.zeros(self._length)
         for part in _parts(self._places.size, shifts.size):
-            places, spread = self._places[part], self._cells.moments[:, part].T @ series
-            first = places[0] - self._reach
-            added = np.bincount(((places - first)[:, None] + shifts).ravel(), spread.ravel())
-            lattice[first : first + added.size] += added
+            spread = series.T @ self._cells.moments[:, part]
+            np.add.at(lattice, (shifts[:, None] + self._places[part]).ravel(), spread.ravel())
         return lattice
 
     @cached_property
@@ -71,19 +69,22 @@ class GaussianSum:
         nodes, reach = self._cells.nodes, self._reach
         with np.errstate(over="ignore"):
             steps = x * (1 / self._cells.step)
-            after = np.minimum(nodes.searchsorted(steps), nodes.size - 1)
-            before = np.maximum(after - 1, 0)
-            nearest = np.where(steps - nodes[before] < nodes[after] - steps, before, after)
+            ranks = np.interp(steps, nodes, np.arange(nodes.size))  # fast on rising points
+            nearest = np.rint(np.fmax(ranks, 0)).astype(np.intp)
             distance = steps - nodes[nearest]
         near = (abs(distance) <= 2 * reach).nonzero()[0]
-        whole = np.rint(distance[near])
-        offsets = (distance[near] - whole) / (self._sd * math.sqrt(2))
+        whole = np.rint(offsets := distance[near])
+        offsets -= whole
         firsts = self._places[nearest[near]] + whole.astype(np.intp) - reach
-        shifts = np.arange(-reach, reach + 1) / (self._sd * math.sqrt(2))
-        windows, sums = sliding_window_view(self._lattice, shifts.size), np.zeros(x.size)
+        shifts, sharpness = np.arange(-reach, reach + 1.0), -0.5 / self._sd**2
+        sums, between = np.zeros(x.size), offsets.nonzero()[0]
+        if 16 * (near.size - between.size) > np.ptp(firsts if near.size else 0):
+            span = self._lattice[firsts.min() : firsts.max() + shifts.size]  # nodes share a kernel
+            sums[near] = np.correlate(span, np.exp(sharpness * shifts**2))[firsts - firsts.min()]
+            near, offsets, firsts = near[between], offsets[between], firsts[between]
+        windows = sliding_window_view(self._lattice, shifts.size)
         for part in _parts(near.size, shifts.size):
-            off_node = offsets[part, None] if offsets[part].any() else 0.0  # nodes share a kernel
-            kernel = np.exp(-np.square(shifts - off_node))
+            kernel = np.exp(sharpness * np.square(shifts - offsets[part, None]))
             sums[near[part]] = np.vecdot(kernel, windows[firsts[part]])
         return sums / (2 * math.pi * self._sd**2) / self._cells.step
 
