@@ -86,7 +86,7 @@ def _by_tallying(
     # Adding `shift` rounds a value to a whole slice, whose number then stands in the low bits.
     shift = width * (_ROUNDER - (first * SLICES - SLICES // 2))
     high_bits = (width * _ROUNDER).view(np.int64)
-    buffers = np.empty(_BLOCK), np.empty(_BLOCK, np.int64), np.empty(_BLOCK, complex)
+    buffers = [np.empty(_BLOCK, kind) for kind in ("float64", "int64", "complex128")]
     roots = np.full(_BLOCK, root, complex)
     for start in range(0, data.values.size, _BLOCK):
         values = data.values[start : start + _BLOCK]
