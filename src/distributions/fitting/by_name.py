@@ -13,7 +13,7 @@ import distributions
 from distributions.fitting.density import DensityFamily, DensityLikelihood
 from distributions.fitting.family import Family
 from distributions.fitting.front import fit
-from distributions.fitting.observations import Intervals, Observations
+from distributions.fitting.observations import Intervals
 from distributions.fitting.result import FitResult, fitted
 
 _BY_SUFFIX = {
@@ -81,7 +81,7 @@ def fitdistr(
         )
     family = DensityFamily(law, start or {}, fixed, lower or {}, upper or {})
     estimator = DensityLikelihood(family, family.checked_start(start or {}))
-    return fitted(estimator, Observations.checked(x, weights, None, na_rm))
+    return fitted(estimator, x, weights, None, na_rm)
 
 
 def _class_of(

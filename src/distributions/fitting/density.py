@@ -20,8 +20,8 @@ from distributions.fitting.maximise import maximise
 from distributions.fitting.observations import Observations, outside
 from distributions.fitting.problem import Params
 from distributions.fitting.profile import Likelihood
+from distributions.fitting.recipes.recipe import Recipe
 from distributions.fitting.sample import Sample
-from distributions.fitting.traits import Traits
 
 
 class Density:
@@ -75,8 +75,8 @@ class DensityFamily(Family):
         for name in start.keys() & fixed.keys():
             raise TypeError(f"{name} is both fixed and given a starting value")
         self.law, self.name = function, getattr(function, "__name__", "density")
-        self.free, self.fixed, self.traits = tuple(start), dict(fixed), Traits()
-        self._range, self.is_tweedie = (-INF, INF), False
+        self.free, self.fixed, self.recipe = tuple(start), dict(fixed), Recipe()
+        self._range, self.wanted = (-INF, INF), (True, False, False)
         self.takes_log = "log" in inspect.signature(function).parameters and "log" not in fixed
         self._domains = {k: _between(lower.get(k, -INF), upper.get(k, INF)) for k in start}
 

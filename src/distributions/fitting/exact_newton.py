@@ -1,310 +1,115 @@
-"""Maximum likelihood by Newton's method with exact derivatives, for laws with no closed form.
+"""Newton's method on floats, for the laws whose likelihoods have exact derivatives.
 
-Each estimator takes a `Sample` and the fixed parameters by name, and returns None if it finds no
-interior peak. Derivatives are taken in a location, measured in scales, and in the logs of the
-other parameters.
+It fits a thousand values in less time than any array optimiser takes to start. Its coordinates
+are the log of a first parameter, a location, and the log of a last one. A law leaves the name
+empty for any that it lacks, and that one is held at its start.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from operator import mul
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TypeAlias
 
-import numpy as np
-
-from distributions._numeric.elementary import INF, Real, log
-from distributions.fitting import closed_forms, starts
 from distributions.fitting.estimate import Estimate
-from distributions.fitting.maximise import highest
 from distributions.fitting.newton import LONGEST_STEP
-from distributions.fitting.sample import Sample, Total
-from distributions.special.digamma import digamma_remainders, digamma_steps
-from distributions.special.stirling import LOG_SQRT_2PI, log_beta, log_rising_excess
+from distributions.fitting.problem import Params
+from distributions.fitting.sample import Sample
 
-# The log-likelihood, its gradient, minus its Hessian, and the unit of each coordinate.
-Derivatives: TypeAlias = tuple[float, Sequence[float], Sequence[Sequence[float]], Sequence[float]]
+Floats: TypeAlias = tuple[float, ...]
+Names: TypeAlias = tuple[str, str, str]
+# The log-likelihood on demand, its gradient, the upper triangle of minus its Hessian by rows, and
+# the unit in which those measure the location.
+Derivatives: TypeAlias = tuple[Callable[[], float], Floats, Floats, float]
 
-LOCATIONS = ("loc", "location")
 MAX_STEPS = 60
 LAST_STEP = 2e-5  # it leaves its own square as the error
-NEARLY_NORMAL = 300.0  # a df past which, without excess kurtosis, the t only climbs to the normal
+SAFE_STEP = 0.1  # so short a step on a concave surface needs no check
 
 
-def _solve(
-    derivatives: Callable[..., Derivatives], start: Mapping[str, float], fixed: Mapping[str, float]
+def solve(
+    derivatives: Callable[..., Derivatives], names: Names, start: Floats, fixed: Params
 ) -> Estimate | None:
-    """Newton's steps on floats: with so few parameters, array calls would dominate."""
-    params = {**start, **fixed}
-    names = [name for name in start if name not in fixed]
-    free = [i for i, name in enumerate(start) if name not in fixed]
-    value, gradient, information, units = derivatives(**params)
+    """The interior peak that is reached from `start`, or None."""
+    first, middle, last = map(fixed.get, names, start)
+    free, pick = _free(names, *fixed)
+    found = derivatives(first, middle, last)
     for _ in range(MAX_STEPS):
-        inverse, is_concave = _inverse([[information[i][j] for j in free] for i in free])
-        slopes = [gradient[i] for i in free]
-        step = [sum(map(mul, row, slopes)) for row in inverse]
-        reach = max(map(abs, step))
+        value, (g0, g1, g2), information, unit = found
+        a, b, c, d, e, f, is_concave = _inverse(information, *free)
+        s0, s1, s2 = a * g0 + b * g1 + c * g2, b * g0 + d * g1 + e * g2, c * g0 + e * g1 + f * g2
+        reach = max(abs(s0), abs(s1), abs(s2))
         if reach < LAST_STEP and is_concave:
-            params = _moved(params, names, step, [units[i] for i in free])
-            spreads = [math.sqrt(row[i]) for i, row in enumerate(inverse)]
-            return Estimate(
-                {name: params[name] for name in names},
-                [
-                    s * units[i] * (1 if k in LOCATIONS else params[k])
-                    for s, i, k in zip(spreads, free, names)
-                ],
-                value + 0.5 * sum(map(mul, slopes, step)),
-                [[c / (s * t) for c, t in zip(row, spreads)] for row, s in zip(inverse, spreads)],
-            )
+            break
+        floor = None if reach < SAFE_STEP and is_concave else value()
         length = min(1.0, LONGEST_STEP / reach)
         for _ in range(20):
-            trial = _moved(params, names, step, [length * units[i] for i in free])
-            found = derivatives(**trial)
-            if found[0] > value - 1e-14 * abs(value):
+            trial = (
+                first * math.exp(length * s0),
+                middle + length * s1 * unit,
+                last * math.exp(length * s2),
+            )
+            found = derivatives(*trial)
+            if floor is None or found[0]() > floor - 1e-14 * abs(floor):
                 break
             length *= 0.3
         else:
             return None
-        params, (value, gradient, information, units) = trial, found
-    return None
+        first, middle, last = trial
+    else:
+        return None
+    first, middle, last = first * math.exp(s0), middle + s1 * unit, last * math.exp(s2)
+    a, d, f = a**0.5 or 1.0, d**0.5 or 1.0, f**0.5 or 1.0
+    b, c, e = b / (a * d), c / (a * f), e / (d * f)
+    return Estimate(
+        dict(zip(names[pick], (first, middle, last)[pick])),
+        (a * first, d * unit, f * last)[pick],
+        value() + 0.5 * (g0 * s0 + g1 * s1 + g2 * s2),
+        [row[pick] for row in ((1.0, b, c), (b, 1.0, e), (c, e, 1.0))[pick]],
+    )
 
 
-def _moved(
-    params: Mapping[str, float], names: Sequence[str], step: Sequence[float], units: Sequence[float]
-) -> dict[str, float]:
-    moved = dict(params)
-    for name, change in zip(names, map(mul, step, units)):
-        moved[name] = moved[name] + change if name in LOCATIONS else moved[name] * math.exp(change)
-    return moved
+@cache
+def _free(names: Names, *fixed: str) -> tuple[list[bool], slice]:
+    """Which coordinates are free, and a slice that picks them, as one can for any of three."""
+    free = [bool(name) and name not in fixed for name in names]
+    return free, slice(free.index(True), 3 - free[::-1].index(True), 2 - free[1])
 
 
-def _inverse(rows: list[list[float]]) -> tuple[list[list[float]], bool]:
-    """Gauss-Jordan in place. A negative pivot changes sign, which keeps a step going uphill."""
-    if len(rows) == 2:  # the commonest case, written out
-        (a, b), (_, c) = rows
-        det = a * c - b * b
-        if a > 0 and det > 0:
-            return [[c / det, -b / det], [-b / det, a / det]], True
-    is_positive = True
-    for k, row in enumerate(rows):
-        pivot, row[k] = row[k], 1.0
-        is_positive, scale = is_positive and pivot > 0, 1.0 / abs(pivot)
-        row[:] = [entry * scale for entry in row]
-        for other in rows:
-            if other is not row:
-                factor, other[k] = other[k], 0.0
-                other[:] = [a - factor * b for a, b in zip(other, row)]
-    return rows, is_positive
+def _inverse(upper: Floats, first: bool, middle: bool, last: bool) -> Floats:
+    """The inverse of the free rows and columns, by LDL, and whether they are positive definite.
+
+    A negative pivot changes sign, which keeps a step going uphill.
+    """
+    a, b, c, d, e, f = upper
+    over_a = 1.0 / abs(a) if first else 0.0
+    down1, down2 = b * over_a, c * over_a
+    d, e = d - down1 * b, e - down1 * c
+    over_d = 1.0 / abs(d) if middle else 0.0
+    across = e * over_d
+    f -= down2 * c + across * e
+    i22 = 1.0 / abs(f) if last else 0.0
+    i12 = -across * i22
+    i11 = over_d - across * i12
+    i01, i02 = -down1 * i11 - down2 * i12, -down1 * i12 - down2 * i22
+    is_positive = a * over_a >= 0 and d * over_d >= 0 and f * i22 >= 0
+    return over_a - down1 * i01 - down2 * i02, i01, i02, i11, i12, i22, is_positive
 
 
-def _centred(
+def solve_centred(
     derivatives: Callable[..., Derivatives],
-    location: str,
-    start: Mapping[str, float],
-    fixed: Mapping[str, float],
     sample: Sample,
+    names: Names,
+    start: Params,
+    fixed: Params,
 ) -> Estimate | None:
-    """`_solve` about a central value, so that a far origin costs the steps no digits."""
-    centre = start[location]
-    if location in fixed or abs(centre) < 1e4 * start["scale"]:
-        return _solve(partial(derivatives, sample), start, fixed)
+    """`solve` for a location and a scale, so that a far origin costs the steps no digits."""
+    shape, centre, scale = start.get(names[0], 1.0), start[names[1]], start[names[2]]
+    if names[1] in fixed or abs(centre) < 1e8 * scale:
+        return solve(partial(derivatives, sample), names, (shape, centre, scale), fixed)
     moved = sample.mapped(lambda x: x - centre)
-    found = _solve(partial(derivatives, moved), {**start, location: 0.0}, fixed)
+    found = solve(partial(derivatives, moved), names, (shape, 0.0, scale), fixed)
     if found:
-        found.params[location] += centre
+        found.params[names[1]] += centre
     return found
-
-
-class _BecomesNormal(Exception):
-    """The climb is on its way to df = inf."""
-
-
-def student_t(sample: Sample, **fixed: float) -> Estimate | None:
-    start = {**starts.student_t(sample), **fixed}
-    at_infinity = None
-    if start["df"] == INF or ("df" not in fixed and start["df"] > 5):
-        at_infinity = _t_as_normal(sample, fixed)
-    if start["df"] == INF:
-        return at_infinity
-
-    def derivatives(sample: Sample, df: float, loc: float, scale: float) -> Derivatives:
-        if at_infinity and df > NEARLY_NORMAL:
-            raise _BecomesNormal
-        return _t_derivatives(sample, df, loc, scale)
-
-    def peak(start: Mapping[str, float]) -> Estimate | None:
-        try:
-            return _centred(derivatives, "loc", start, fixed, sample)
-        except _BecomesNormal:
-            return at_infinity
-
-    found = peak(start)
-    if found and at_infinity and at_infinity.loglik > found.loglik:
-        found = at_infinity
-    return highest(found, starts.student_t_rivals(sample, fixed), peak) if found else None
-
-
-def _t_as_normal(sample: Sample, fixed: Mapping[str, float]) -> Estimate | None:
-    """The fit at df = inf, if df is held there or the likelihood has a local maximum there."""
-    n, loc, scale = sample.n, fixed.get("loc"), fixed.get("scale")
-    if loc is not None and scale is not None:
-        return None
-    normal = closed_forms.normal(sample, loc, scale)
-    loc, scale = normal.params.get("mean", loc), normal.params.get("sd", scale)
-    names = [name for name in ("loc", "scale") if name not in fixed]
-    found = normal._replace(params=dict(zip(names, normal.params.values())))
-    if "df" in fixed:
-        return found
-
-    def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-        squares = np.square((x - loc) / scale)
-        return total(squares), total(squares, squares)
-
-    second, fourth = sample.sums(kernel)
-    rises_inwards = fourth - 2 * second - n > 0  # four times the score for 1 / df at 0
-    return None if rises_inwards else found.with_boundary("df", INF, ("df", "loc", "scale"))
-
-
-def _t_derivatives(sample: Sample, df: float, loc: float, scale: float) -> Derivatives:
-    """With y = (x - loc) / (scale sqrt(df)), only sum(log(1 + y^2)) depends on the data."""
-    n, root, half, power = sample.n, math.sqrt(df), 0.5 * df, 0.5 * df + 0.5
-    shrink = 1.0 / (scale * root)
-
-    def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-        y = x - loc
-        y *= shrink
-        square = y * y
-        logs = total(np.log1p(square))
-        square += 1.0
-        pull = np.divide(y, square, square)  # y / (1 + y^2)
-        y *= pull
-        return logs, total(pull), total(y), total(pull, y), total(y, y)
-
-    logs, pull, share, pull_share, share_squared = sample.sums(kernel)
-    by_loc, by_scale = -2 * pull / root, -2 * share  # the derivatives of that sum
-    loc_loc = 2 * (n - 3 * share + 2 * share_squared) / df
-    loc_scale, scale_scale = 4 * (pull - pull_share) / root, 4 * (share - share_squared)
-    first, second = digamma_steps(half, 0.5)
-    df_loc = half * by_loc + 0.5 * power * loc_scale
-    df_scale = half * by_scale + 0.5 * power * scale_scale
-    df_df = half * (logs + by_scale - n * (first + half * second)) + 0.25 * power * scale_scale
-    return (
-        n * (log_rising_excess(half, 0.5) - LOG_SQRT_2PI - log(scale)) - power * logs,
-        (
-            n * (half * first - 0.5) - half * logs - 0.5 * power * by_scale,
-            -power * by_loc,
-            -power * by_scale - n,
-        ),
-        (
-            (df_df, df_loc, df_scale),
-            (df_loc, power * loc_loc, power * loc_scale),
-            (df_scale, power * loc_scale, power * scale_scale),
-        ),
-        (1.0, scale, 1.0),
-    )
-
-
-def cauchy(sample: Sample, **fixed: float) -> Estimate | None:
-    def derivatives(sample: Sample, location: float, scale: float) -> Derivatives:
-        value, gradient, information, units = _t_derivatives(sample, 1.0, location, scale)
-        return value, gradient[1:], [row[1:] for row in information[1:]], units[1:]
-
-    def peak(start: Mapping[str, float]) -> Estimate | None:
-        return _centred(derivatives, "location", start, fixed, sample)
-
-    found = peak(starts.cauchy(sample))
-    # Two values, or two halves of ties, leave a level ridge (Copas 1975).
-    if found is None or (not fixed and max(found.se) > 100 * found.params["scale"]):
-        return None
-    return highest(found, starts.cauchy_rivals(sample, fixed), peak)
-
-
-def logistic(sample: Sample, **fixed: float) -> Estimate | None:
-    start = starts.logistic(sample)
-    return _centred(_logistic_derivatives, "location", start, fixed, sample)
-
-
-def _logistic_derivatives(sample: Sample, location: float, scale: float) -> Derivatives:
-    """The log density is -2 log(2 cosh y) - log(scale), with y = (x - location) / (2 scale)."""
-    n, shrink = sample.n, 0.5 / scale
-
-    def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-        y = x - location
-        y *= shrink
-        slope = np.tanh(y)
-        log_cosh = total(abs(y)) - total(np.log1p(abs(slope)))
-        bend = 1.0 - slope * slope
-        tilted = bend * y
-        return log_cosh, total(slope), total(slope, y), total(bend), total(tilted), total(tilted, y)
-
-    log_cosh, slope, slope_y, bend, bend_y, bend_yy = sample.sums(kernel)
-    across = slope + bend_y
-    return (
-        -2 * log_cosh - n * (math.log(4) + log(scale)),
-        (slope, 2 * slope_y - n),
-        ((0.5 * bend, across), (across, 2 * (slope_y + bend_yy))),
-        (scale, 1.0),
-    )
-
-
-def weibull(sample: Sample, **fixed: float) -> Estimate | None:
-    n, logs = sample.n, sample.mapped(np.log)
-    mean, sd = logs.mean_and_sd()
-
-    def derivatives(shape: float, scale: float) -> Derivatives:
-        log_scale = log(scale)
-
-        def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-            z = x - log_scale
-            z *= shape
-            hazard = np.exp(z)
-            tilted = hazard * z
-            return total(hazard), total(tilted), total(tilted, z)
-
-        hazard, hazard_z, hazard_zz = logs.sums(kernel)
-        z = n * shape * (mean - log_scale)
-        across = n - hazard - hazard_z
-        return (
-            n * (log(shape) - mean) + z - hazard,
-            (n + z - hazard_z, hazard - n),
-            ((hazard_zz + hazard_z - z, across), (across, hazard)),
-            (1.0, 1.0 / shape),
-        )
-
-    start = starts.weibull_from_logs(mean, sd, logs.greatest(), n)
-    return _solve(derivatives, start, fixed)
-
-
-def beta(sample: Sample, **fixed: float) -> Estimate | None:
-    n = sample.n
-    low, high = sample.mean_log(), sample.mean(lambda x: np.log1p(-x))
-
-    def derivatives(shape1: float, shape2: float) -> Derivatives:
-        a, b, total = shape1, shape2, shape1 + shape2
-        (first_a, second_a), (first_b, second_b), (first, second) = map(
-            digamma_remainders, (a, b, total)
-        )
-        by_a = low + math.log1p(b / a) + first_a - first
-        by_b = high + math.log1p(a / b) + first_b - first
-        shared = n * a * b / total
-        across = -shared - n * a * b * second
-        # Leaving the gradient's terms out of the curvature keeps it positive, and they end at 0.
-        return (
-            n * ((a - 1) * low + (b - 1) * high - log_beta(a, b)),
-            (n * a * by_a, n * b * by_b),
-            (
-                (shared + n * a * a * (second_a - second), across),
-                (across, shared + n * b * b * (second_b - second)),
-            ),
-            (1.0, 1.0),
-        )
-
-    # With digamma(a) near log(a - 1/2), the two geometric means solve the equations.
-    spare = -math.expm1(high) - math.exp(low)
-    start = {
-        "shape1": 0.5 + 0.5 * math.exp(low) / spare,
-        "shape2": 0.5 + 0.5 * math.exp(high) / spare,
-    }
-    return _solve(derivatives, start, fixed) if spare > 1e-5 else None  # or the sums would cancel

@@ -14,12 +14,11 @@ from distributions._core.inputs import as_real
 from distributions._core.law import Law
 from distributions._numeric.elementary import INF
 from distributions.empirical.sample import counted
-from distributions.fitting import closed_forms, starts
 from distributions.fitting.observations import DataError, Intervals, Observations, outside
+from distributions.fitting.recipes import recipe_of, tweedie
+from distributions.fitting.recipes.recipe import Recipe
 from distributions.fitting.sample import Sample
-from distributions.fitting.shears import GaussianSpace, TweedieSpace
 from distributions.fitting.space import Space
-from distributions.fitting.traits import Traits, traits_of
 
 INSTEAD = {
     "Truncated": "pass the class of the law inside, with truncated=(lower, upper)",
@@ -44,19 +43,20 @@ class Family:
         self.law: Any = law
         self.name = law.__name__
         self.free, self.is_standard = _free_names(law, (*fixed,), (*started,))
-        self.traits: Traits = traits_of(law)
-        self.is_tweedie = self.traits.start is starts.tweedie
+        self.recipe: Recipe = recipe_of(law)
         self.fixed = {k: self._checked(k, value) for k, value in fixed.items()} if fixed else {}
-        if self.is_tweedie and self.fixed.get("power") == 0:
-            self.traits = Traits(domains={"mu": REAL})
-        support, low_edge, high_edge = (
-            self.traits.support,
-            self.traits.low_edge,
-            self.traits.high_edge,
-        )
+        if self.recipe.start is tweedie.start and self.fixed.get("power") == 0:  # the normal law
+            self.recipe = Recipe(domains={"mu": REAL})
+        recipe, support = self.recipe, self.recipe.support
         low = -INF if support.low == -INF else support.least
         high = INF if support.high == INF else support.most
-        self._range = self.fixed.get(low_edge, low), self.fixed.get(high_edge, high)
+        self._range = self.fixed.get(recipe.low_edge, low), self.fixed.get(recipe.high_edge, high)
+        # Whether every fit will ask for the data's mean, least value and greatest value.
+        self.wanted = (
+            recipe.needs_mean,
+            low > -INF or bool(recipe.low_edge),
+            high < INF or bool(recipe.high_edge),
+        )
 
     def _checked(self, name: str, given: Any) -> Any:
         domain = self.law.domains.get(name)
@@ -88,24 +88,19 @@ class Family:
         return self.law(**params, **self.fixed)
 
     def domains(self) -> dict[str, Domain]:
-        narrower = self.traits.domains
+        narrower = self.recipe.domains
         return {
             name: narrower.get(name) or _searchable(self.law.domains[name]) for name in self.free
         }
 
     def space(self, domains: Mapping[str, Domain], points: Sample, truncated: bool) -> Space:
         """Coordinates for a search on data like these."""
-        if self.is_tweedie:
-            return TweedieSpace(domains, points.mean())
-        if truncated and self.traits.closed_form is closed_forms.normal:
-            return GaussianSpace(domains, "mean", "sd", points.mean())
-        if truncated and self.traits.closed_form is closed_forms.log_normal:
-            return GaussianSpace(domains, "meanlog", "sdlog", points.mean_log())
-        return Space(domains)
+        own = self.recipe.space
+        return own(domains, points, truncated) if own else Space(domains)
 
     def require_support(self, data: Observations) -> None:
         """Raise unless some member could have produced the data, and they can tell which."""
-        support, exact = self.traits.support, data.exact
+        support, exact = self.recipe.support, data.exact
         low, high = self._range
         if (
             data.censored is not None
@@ -130,15 +125,15 @@ class Family:
             self._reject_overlapping(data.censored)
 
     def _require_range(self, data: Observations, low: float, high: float) -> None:
-        exact, support = data.exact, self.traits.support
+        exact, support = data.exact, self.recipe.support
         first = f"({support.low:g}" if low == support.least != support.low else f"[{low:.10g}"
         last = f"{support.high:g})" if high >= support.most != support.high else f"{high:.10g}]"
         first = "(-inf" if low == -INF else first
         advice = ""
         if exact.values.size and exact.least() == 0 == support.low and support.high == INF:
             advice = ZERO_ADVICE
-        if self.traits.low_edge in self.fixed:
-            advice = f"To fit a tail, keep only the values of at least {self.traits.low_edge}."
+        if self.recipe.low_edge in self.fixed:
+            advice = f"To fit a tail, keep only the values of at least {self.recipe.low_edge}."
         data.require_within(low, high, f"the support of {self.name}, {first}, {last}", advice)
 
     def _reject_overlapping(self, intervals: Intervals) -> None:
@@ -154,7 +149,7 @@ class Family:
     def _reject_constant(self, value: float, count: int) -> None:
         """One free parameter may still be determined, as a Poisson's mean is."""
         centres = (self.fixed.get(name) for name in ("mean", "loc", "location"))
-        ends = (self.traits.support.low, *self._range, *centres)
+        ends = (self.recipe.support.low, *self._range, *centres)
         if len(self.free) > 1 or (value in ends and not self.is_discrete()):
             raise DataError(
                 f"x is constant ({counted(count, 'value')} equal to {value:.10g}), so it cannot "
@@ -167,16 +162,12 @@ def _free_names(
     law: Any, fixed: tuple[str, ...], started: tuple[str, ...]
 ) -> tuple[tuple[str, ...], bool]:
     """The free parameters in order, and whether they are the ones that closed forms report."""
-    instead = (
-        INSTEAD.get(getattr(law, "__name__", ""))
-        if law.__module__.startswith("distributions.")
-        else None
-    )
+    instead = INSTEAD.get(law.__name__) if law.__module__.startswith("distributions.") else None
     if instead:
         raise TypeError(f"fit does not take {law.__name__}: {instead}")
-    if not _is_law_class(law):
+    if not issubclass(law, Law):
         raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}")
-    synonyms = traits_of(law).synonyms
+    synonyms = recipe_of(law).synonyms
     arguments = inspect.signature(law).parameters
     open_ended = any(p.kind == p.VAR_KEYWORD for p in arguments.values())
     known = [*arguments, *law.domains] if open_ended else list(arguments)
@@ -209,7 +200,3 @@ def _searchable(domain: Domain) -> Domain:
     low, first = (-INF, "(") if domain.low < -1e15 else (domain.low, domain.ends[0])
     high, last = (INF, ")") if domain.high > 1e15 else (domain.high, domain.ends[1])
     return Domain(low, high, first + last, whole=domain.whole)
-
-
-def _is_law_class(law: Any) -> bool:
-    return isinstance(law, type) and issubclass(law, Law)

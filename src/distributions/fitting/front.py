@@ -13,7 +13,7 @@ from distributions.fitting.family import Family
 from distributions.fitting.gmm import Conditions, GeneralisedMoments
 from distributions.fitting.mle import MaximumLikelihood
 from distributions.fitting.moments import MethodOfMoments
-from distributions.fitting.observations import Intervals, Observations
+from distributions.fitting.observations import Intervals
 from distributions.fitting.replicator import Estimator
 from distributions.fitting.result import FitResult, fitted
 from distributions.fitting.summaries import QuantileMatching, Summary, SummaryMatching
@@ -67,9 +67,13 @@ def fit(
     >>> result.params, result.se
     ({'exponent': 6.288425}, {'exponent': 2.365056})
     """
-    has_options = not (probs is summaries is moments is weighting is None)
-    if method == "mle" and not (has_options or fixed or start) and isinstance(law, type):
-        estimator = _default_estimator(law)
+    if (
+        method == "mle"
+        and probs is summaries is moments is weighting is start is None
+        and isinstance(law, type)
+        and (not fixed or all(type(value) in (float, int) for value in fixed.values()))
+    ):
+        estimator = _usual_estimator(law, **fixed)
     else:
         options = {
             "probs": probs,
@@ -77,15 +81,14 @@ def fit(
             "moments": moments,
             "weighting": weighting,
         }
-        family = Family(law, fixed, start or ())
-        estimator = _estimator(method, family, start, options if has_options else {})
-    return fitted(estimator, Observations.checked(x, weights, truncated, na_rm))
+        estimator = _estimator(method, Family(law, fixed, start or ()), start, options)
+    return fitted(estimator, x, weights, truncated, na_rm)
 
 
-@lru_cache(256)
-def _default_estimator(law: type) -> Estimator:
-    """It holds no data, and making it would be a tenth of a closed-form fit."""
-    return MaximumLikelihood(Family(law, {}), {})
+@lru_cache(256, typed=True)
+def _usual_estimator(law: type, /, **fixed: float) -> Estimator:
+    """It holds no data, and making it would be a third of a closed-form fit."""
+    return MaximumLikelihood(Family(law, fixed), {})
 
 
 def _estimator(
@@ -94,7 +97,7 @@ def _estimator(
     if method not in _METHODS:
         raise ValueError(f"method must be one of {', '.join(map(repr, _METHODS))}, got {method!r}")
     kind, own = _METHODS[method]
-    given = {name: value for name, value in options.items() if value is not None} if options else {}
+    given = {name: value for name, value in options.items() if value is not None}
     for name in given:
         if name not in own:
             owner = next(other for other, (_, names) in _METHODS.items() if name in names)

@@ -9,7 +9,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from distributions.fitting.by_moments import Moments
 from distributions.fitting.distance import Distance, covariance_of_means, standardiser, whitener
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import Family
@@ -17,6 +16,7 @@ from distributions.fitting.moments import MomentMatching
 from distributions.fitting.observations import Observations
 from distributions.fitting.problem import Params
 from distributions.fitting.replicator import observed
+from distributions.fitting.sample import Moments
 from distributions.fitting.search import searched_starts
 
 Conditions: TypeAlias = Callable[[np.ndarray, Any], Any]

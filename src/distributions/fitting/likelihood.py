@@ -26,7 +26,7 @@ class LogLikelihood:
     """
 
     def __init__(self, family: Family, data: Observations) -> None:
-        self.family, self.on_counts = family, family.traits.support.whole
+        self.family, self.on_counts = family, family.recipe.support.whole
         self.terms: list[_Exact | _Tail | _Bins] = []
         if data.exact.values.size:
             exact = data.exact.mapped(np.rint) if self.on_counts else data.exact

@@ -18,9 +18,9 @@ from distributions.fitting.maximise import highest, maximise
 from distributions.fitting.observations import Observations, outside
 from distributions.fitting.problem import Params, Problem
 from distributions.fitting.profile import Likelihood
+from distributions.fitting.recipes import is_built_in
 from distributions.fitting.sample import Sample
 from distributions.fitting.search import is_interior, own_start, representative, searched_starts
-from distributions.fitting.traits import built_in_name
 
 PILOT_GROUPS = 1000  # a long sample is first fitted on this many groups of neighbours
 SEARCH_GROUPS = 100  # and a search for starting values sees this many
@@ -41,15 +41,15 @@ class MaximumLikelihood:
     def many(self, samples: Sample) -> Mapping[str, np.ndarray] | None:
         """A vector of estimates for each parameter, NaN where a sample needs more care; or None."""
         family = self.family
-        closed_form = family.traits.closed_form if family.is_standard else None
+        closed_form = family.recipe.closed_form if family.is_standard else None
         found = closed_form(samples, **family.fixed) if closed_form else None
         if found is None:
             return None
         return {k: np.where(np.isfinite(found.loglik), v, np.nan) for k, v in found.params.items()}
 
     def _own(self, sample: Sample, fixed: Params) -> Estimate | None:
-        traits = self.family.traits
-        estimator = traits.closed_form or traits.newton
+        recipe = self.family.recipe
+        estimator = recipe.closed_form or recipe.newton
         if estimator is None or not self.family.is_standard:
             return None
         try:
@@ -65,11 +65,11 @@ class MaximumLikelihood:
         if start is None:
             return maximise(problem, self._searched(data, points, problem))
         family = self.family
-        rivals = family.traits.rivals(points, family.fixed) if family.traits.rivals else []
+        rivals = family.recipe.rivals(points, family.fixed) if family.recipe.rivals else []
         rivals = [{name: rival[name] for name in family.free} for rival in rivals]
         found = highest(self._climbed(problem, start), rivals, partial(self._climbed, problem))
-        if data.is_plain and family.traits.mean in found.params:
-            found.params[family.traits.mean] = data.exact.mean()
+        if data.is_plain and family.recipe.mean in found.params:
+            found.params[family.recipe.mean] = data.exact.mean()
         return found
 
     def _climbed(self, problem: Problem, start: Params) -> Estimate:
@@ -116,14 +116,14 @@ class MaximumLikelihood:
             return ConvergenceError(
                 f"found no {family.name} under which x is possible; give start="
             )
-        advice = ZERO_ADVICE if not values[wrong].any() and not family.is_tweedie else ""
+        advice = ZERO_ADVICE if not values[wrong].any() and not family.law._atom_at_low else ""
         return outside(values, wrong, f"the support of {family.name}", advice)
 
     def _problem(self, data: Observations, points: Sample) -> Problem:
         """The likelihood, with an end of the support kept clear of the data."""
         family, domains, edges = self.family, self.family.domains(), []
         exact, censored = data.exact.values, data.censored
-        for name, way in ((family.traits.low_edge, 1), (family.traits.high_edge, -1)):
+        for name, way in ((family.recipe.low_edge, 1), (family.recipe.high_edge, -1)):
             if name not in domains or domains[name].whole:
                 continue
             nearest = float((way * exact).min(initial=INF))
@@ -138,7 +138,7 @@ class MaximumLikelihood:
                 domains[name] = Domain(limit, old.high, "[)" if reached else "()")
             edges.append(name)
         space = family.space(domains, points, bool(data.truncated))
-        is_smooth = not edges and built_in_name(family.law) is not None
+        is_smooth = not edges and is_built_in(family.law)
         return Problem(LogLikelihood(family, data), space, data.n, tuple(edges), is_smooth)
 
     @np.errstate(all="ignore")
@@ -170,7 +170,7 @@ class _FamilyLikelihood(Likelihood):
 
     def profile(self, held: Params, start: Params, estimate: Estimate) -> tuple[float, Params]:
         family, found = self._estimator.family, None
-        is_inside = not held.keys() & {family.traits.low_edge, family.traits.high_edge}
+        is_inside = not held.keys() & {family.recipe.low_edge, family.recipe.high_edge}
         if self._data.is_plain and len(held) < len(family.free) and is_inside:
             found = self._estimator._own(self._data.exact, {**family.fixed, **held})
         return (found.loglik, found.params) if found else super().profile(held, start, estimate)

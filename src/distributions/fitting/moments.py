@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from distributions.fitting.by_moments import Moments
 from distributions.fitting.distance import (
     Distance,
     Matching,
@@ -19,7 +18,7 @@ from distributions.fitting.distance import (
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.observations import Observations
 from distributions.fitting.problem import Params
-from distributions.fitting.sample import Sample
+from distributions.fitting.sample import Moments, Sample
 from distributions.fitting.search import in_free_terms
 
 NAMES = ("mean", "variance", "skewness", "kurtosis")
@@ -29,7 +28,7 @@ class MomentMatching(Matching):
     """The base of estimators that start from the closed form in the moments."""
 
     def _closed_form(self, sample: Sample) -> dict[str, float] | None:
-        formula = self.family.traits.by_moments
+        formula = self.family.recipe.by_moments
         with suppress(ArithmeticError, ValueError):
             return in_free_terms(self.family, formula(Moments(sample))) if formula else None
         return None
@@ -44,7 +43,7 @@ class MethodOfMoments(MomentMatching):
     method = "moments"
 
     def many(self, samples: Sample) -> Mapping[str, np.ndarray] | None:
-        formula, family = self.family.traits.by_moments, self.family
+        formula, family = self.family.recipe.by_moments, self.family
         applies = formula and family.is_standard and not family.fixed
         return formula(Moments(samples)) if formula and applies else None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -128,12 +127,14 @@ class Observations:
             self.censored_weights = ones if weights is None else weights[~known]
 
     @classmethod
-    def checked(cls, x: Any, weights: Any, truncated: Any, na_rm: bool) -> Observations:
-        """From what a user gave. The caller silences numpy's warnings."""
+    def checked(
+        cls, x: Any, weights: Any, truncated: Any, na_rm: bool, wanted: tuple[bool, bool, bool]
+    ) -> Observations:
+        """From what a user gave, with `Sample.copy_of`'s flags. The caller silences warnings."""
         is_vector = type(x) is np.ndarray and x.ndim == 1 and x.dtype.char == "d" and x.size
         if is_vector and weights is None and truncated is None:
-            sample = Sample.copy_of(x)
-            if math.isfinite(sample.mean()):  # so every value is; and most fits need the mean
+            sample = Sample.copy_of(x, *wanted)
+            if sample:
                 return cls(sample)
         if not isinstance(x, Intervals):
             x, weights = as_weighted_sample(x, weights, na_rm=na_rm)

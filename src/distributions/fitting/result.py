@@ -214,8 +214,7 @@ class FitResult:
         """
         if self._experiment is None or self._estimate.selected:
             raise ValueError(f"this fit cannot be repeated: {self.irreproducible}")
-        data = Observations.checked(x, weights, self._experiment.data.truncated, False)
-        return fitted(self._experiment.estimator, data)
+        return fitted(self._experiment.estimator, x, weights, self._experiment.data.truncated)
 
     def _profiled(self) -> Likelihood | None:
         return self._experiment.likelihood if self._experiment else self._likelihood
@@ -289,9 +288,12 @@ def require_level(level: float) -> None:
         raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
 
 
-def fitted(estimator: Estimator, data: Observations) -> FitResult:
-    """The result of one estimator on checked data. The caller silences numpy's warnings."""
+def fitted(
+    estimator: Estimator, x: Any, weights: Any, truncated: Any, na_rm: bool = False
+) -> FitResult:
+    """The result of one estimator on a user's data. The caller silences numpy's warnings."""
     family = estimator.family
+    data = Observations.checked(x, weights, truncated, na_rm, family.wanted)
     family.require_support(data)
     estimate = estimator(data)
     experiment = Experiment(estimator, data)

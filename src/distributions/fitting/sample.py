@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from distributions._numeric.blocks import BLOCK
-from distributions._numeric.elementary import Real
+from distributions._numeric.elementary import Real, anywhere, log
 
 # total(a) is the weighted sum of a, and total(a, b) that of a * b.
 Total: TypeAlias = Callable[..., Real]
+
+ROW = 250
+BLOCK = 128 * ROW  # it stays in the cache, and is summed as a matrix
 
 
 class Sample:
@@ -24,6 +27,7 @@ class Sample:
 
     _sum: Real = None
     _least: Real = None
+    _greatest: Real = None
     _ordered: Real = None
 
     def __init__(self, values: np.ndarray, weights: np.ndarray | None = None) -> None:
@@ -31,19 +35,29 @@ class Sample:
         self.n = len(values) if weights is None else float(weights.sum())
 
     @classmethod
-    def copy_of(cls, values: np.ndarray) -> Sample:
-        """A sample with its own copy of a vector, summed while each block is still in the cache."""
+    def copy_of(cls, values: np.ndarray, mean: bool, least: bool, greatest: bool) -> Sample | None:
+        """A sample with its own copy of a vector, unless a value is not finite.
+
+        The statistics that will be wanted are taken while each block is in the cache. They must
+        include the mean or both extremes, which show whether every value is finite.
+        """
         if values.size <= BLOCK:
             sample = cls(values.copy())
-            sample._sum = _total(sample.values)
-            return sample
-        sample, sums = cls(np.empty(values.size)), []
-        for start in range(0, values.size, BLOCK):
-            block = sample.values[start : start + BLOCK]
-            block[:] = values[start : start + BLOCK]
-            sums.append(_total(block))
-        sample._sum = float(np.sum(sums))
-        return sample
+            if mean:
+                sample._sum = _total(sample.values)
+        else:
+            sample, sums, lows, highs = cls(np.empty(values.size)), [], [], []
+            for start in range(0, values.size, BLOCK):
+                block = values[start : start + BLOCK]
+                sums.append(_total(block) if mean else 0.0)
+                lows.append(block.item(block.argmin() if least else 0))
+                highs.append(block.item(block.argmax() if greatest else 0))
+                sample.values[start : start + BLOCK] = block
+            sample._sum = float(np.sum(sums)) if mean else None
+            sample._least = float(np.min(lows)) if least else None
+            sample._greatest = float(np.max(highs)) if greatest else None
+        witness = sample._sum if mean else sample.greatest() - sample.least()
+        return sample if math.isfinite(witness) else None
 
     def sums(self, kernel: Callable[[np.ndarray, Total], Sequence[Real]]) -> Sequence[Real]:
         """What `kernel(values, total)` returns, added up over blocks that stay in the cache."""
@@ -68,46 +82,52 @@ class Sample:
         return self._sum / self.n
 
     def mean_log(self) -> Real:
-        """The mean of the logs of positive values. A product of four takes one log between them."""
-        is_long = self.n > BLOCK and self.values.ndim == 1 and self.weights is None
-        if not (is_long and self.least() > 1e-70 and self.mean() * self.n < 1e70):
+        """The mean of the logs of positive values."""
+        if not self._is_long():
             return self.mean(np.log)
+        most = self._greatest or self.mean() * self.n
+        return self._mean_log_of(np.asarray, max(-log(self.least()), log(most), 1.0))
+
+    def mean_log_complement(self) -> Real:
+        """The mean of log(1 - x), for values below 1."""
+        if self._is_long() and (found := self._mean_log_of(lambda x: 1.0 - x, 37.0)) < -1e-4:
+            return found  # so the rounding of 1 - x did not matter
+        return self.mean(lambda x: np.log1p(-x))
+
+    def _is_long(self) -> bool:
+        return self.n > 8000 and self.weights is None and self.values.ndim == 1
+
+    def _mean_log_of(self, function: Callable[[np.ndarray], np.ndarray], widest: float) -> float:
+        """One log serves as many factors as a float can hold, if no log is beyond `widest`."""
+        depth = next((k for k in (16, 8, 4, 2) if k * widest < 700), 1)
 
         def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-            if x.size % 4:
-                return (total(np.log(x)),)
-            pairs = x[: x.size // 2] * x[x.size // 2 :]
-            return (total(np.log(pairs[: x.size // 4] * pairs[x.size // 4 :])),)
+            y, even = function(x), x.size - x.size % depth
+            found = total(np.log(np.multiply.reduce(y[:even].reshape(depth, -1))))
+            return (found + total(np.log(y[even:])) if even < x.size else found,)
 
         return self.sums(kernel)[0] / self.n
 
-    def mean_and_sd(self, centre: Real = None, of_logs: bool = False) -> tuple[Real, Real]:
+    def mean_and_sd(self, centre: Real = None) -> tuple[Real, Real]:
         """The mean, unless it is given, and the root mean square distance from it."""
-        if centre is not None:
-            return centre, self._spread_about(centre, of_logs)[1]
-        near = self.mean_log() if of_logs else self.mean()
-        if type(near) is float and not of_logs:
-            square = self.sums(_sum_of_squares)[0] / self.n
-            if max(1.02 * near * near, 1e-280) < square < 1e280:  # so under two digits cancel
-                return near, (square - near * near) ** 0.5
-        shift, spread = self._spread_about(near, of_logs)  # the shift is the mean's rounding error
-        return near + shift, spread * abs(1.0 - (shift / (spread + 5e-324)) ** 2) ** 0.5
+        near = self.mean() if centre is None else centre
+        spread = self._spread_about(near)
+        if centre is None and anywhere(abs(near) > 1e6 * spread):  # the mean's rounding matters
+            shift = self.mean(lambda x: x - near)
+            return near + shift, spread * abs(1.0 - (shift / (spread + 5e-324)) ** 2) ** 0.5
+        return near, spread
 
-    def _spread_about(self, centre: Real, of_logs: bool, unit: float = 1.0) -> tuple[Real, Real]:
-        """The mean and the root mean square of the distances from the centre."""
-
+    def _spread_about(self, centre: Real, unit: float = 1.0) -> Real:
         def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
-            gaps = (np.log(x) if of_logs else x) - centre
-            if unit != 1:
-                gaps /= unit
-            return total(gaps), total(gaps, gaps)
+            gaps = x - centre if unit == 1 else (x - centre) / unit
+            return (total(gaps, gaps),)
 
-        first, second = self.sums(kernel)
-        if type(second) is float and not 1e-280 < second < 1e280 and unit == 1 and not of_logs:
+        (squares,) = self.sums(kernel)
+        if type(squares) is float and not 1e-280 < squares < 1e280 and unit == 1:
             widest = max(self.greatest() - centre, centre - self.least())
             if 0 < widest != 1:  # the squares left the range of floats
-                return self._spread_about(centre, False, widest)
-        return unit * first / self.n, unit * (second / self.n) ** 0.5
+                return self._spread_about(centre, widest)
+        return unit * (squares / self.n) ** 0.5
 
     def least(self) -> Real:
         if self._least is None:
@@ -116,8 +136,10 @@ class Sample:
         return self._least
 
     def greatest(self) -> Real:
-        values = self.values
-        return values.item(values.argmax()) if values.ndim == 1 else values.max(0)
+        if self._greatest is None:
+            values = self.values
+            self._greatest = values.item(values.argmax()) if values.ndim == 1 else values.max(0)
+        return self._greatest
 
     def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> Sample:
         return Sample(function(self.values), self.weights)
@@ -170,17 +192,17 @@ def _plain_sum(x: np.ndarray, total: Total) -> Sequence[Real]:
     return (total(x),)
 
 
-def _sum_of_squares(x: np.ndarray, total: Total) -> Sequence[Real]:
-    return (total(x, x),)
-
-
 @lru_cache(16)
 def _ones(size: int) -> np.ndarray:
     return np.ones(size)
 
 
 def _total(a: np.ndarray, b: np.ndarray | None = None) -> float:
-    return float(a.dot(_ones(a.size) if b is None else b))
+    if b is not None:
+        return float(a.dot(b))
+    if a.size == BLOCK:  # this reads half as much as one long product would
+        a = a.reshape(-1, ROW).dot(_ones(ROW))
+    return float(a.dot(_ones(a.size)))
 
 
 def _weighted_total(weights: np.ndarray) -> Total:
@@ -189,3 +211,29 @@ def _weighted_total(weights: np.ndarray) -> Total:
 
 def _column_totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
     return a.sum(0) if b is None else np.einsum("ij,ij->j", a, b)
+
+
+class Moments:
+    """A sample's mean, sd (divisor n - 1), skewness and excess kurtosis (divisor n)."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.mean, self.root_mean_square = sample.mean_and_sd()
+        self.sd = self.root_mean_square * (math.sqrt(1 + 1 / (sample.n - 1)) if sample.n > 1 else 1)
+
+    @property
+    def variation(self) -> Real:
+        """The variance over the squared mean."""
+        return (self.sd / self.mean) ** 2
+
+    @cached_property
+    def shape(self) -> tuple[Real, Real]:
+        """Skewness and excess kurtosis."""
+
+        def kernel(x: np.ndarray, total: Total) -> Sequence[Real]:
+            z = (x - self.mean) / self.root_mean_square
+            square = z * z
+            return total(square, z), total(square, square)
+
+        third, fourth = self.sample.sums(kernel)
+        return third / self.sample.n, fourth / self.sample.n - 3.0

@@ -22,7 +22,7 @@ def representative(family: Family, data: Observations) -> Sample:
     """A point for each observation: an interval's middle, or somewhat past its one finite end."""
     if data.censored is None:
         return data.exact
-    support, exact = family.traits.support, data.exact
+    support, exact = family.recipe.support, data.exact
     left = np.maximum(data.censored.left, support.low)
     right = np.minimum(data.censored.right, support.high)
     points = np.where(right == INF, left, np.where(left == -INF, right, 0.5 * left + 0.5 * right))
@@ -37,22 +37,20 @@ def representative(family: Family, data: Observations) -> Sample:
         return sample
     # A lifetime outlasts its limit by about half an sd, on the log scale.
     is_open = np.concatenate([np.zeros(ones.size, bool), right == INF])[inside]
-    stretch = math.exp(min(0.6 * sample.mean_and_sd(of_logs=True)[1], 3.0))
+    stretch = math.exp(min(0.6 * sample.mapped(np.log).mean_and_sd()[1], 3.0))
     return Sample(np.where(is_open, stretch, 1.0) * sample.values, sample.weights)
 
 
 def own_start(family: Family, points: Sample) -> dict[str, float] | None:
     """The start that the law's own rule gives, if it has one and the rule works on these data."""
-    traits = family.traits
+    recipe = family.recipe
     try:
-        if traits.start:
-            values = traits.start(points)
-        elif traits.closed_form and (estimate := traits.closed_form(points)):
+        if recipe.start:
+            values = recipe.start(points, family.fixed)
+        elif recipe.closed_form and (estimate := recipe.closed_form(points)):
             values = estimate.params
         else:
             return None
-        if family.is_tweedie and "power" in family.fixed:
-            values["phi"] *= values["mu"] ** (values["power"] - family.fixed["power"])
         return in_free_terms(family, values)
     except (ArithmeticError, ValueError, TypeError):  # constant data, or a subclass's own names
         return None

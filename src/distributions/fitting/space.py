@@ -77,3 +77,44 @@ class Space:
         smaller = copy.copy(self)
         smaller.domains = {k: domain for k, domain in self.domains.items() if k not in names}
         return smaller
+
+
+class Sheared(Space):
+    """One parameter is measured in a unit that depends on another, to straighten a ridge."""
+
+    def __init__(self, domains: Mapping[str, Domain], measured: str, measure: str) -> None:
+        super().__init__(domains)
+        self.measured, self.measure = measured, measure
+
+    def _straight(self, value: float, measure: float) -> float:
+        raise NotImplementedError
+
+    def _curved(self, straight: float, measure: float) -> float:
+        raise NotImplementedError
+
+    def _slopes(self, params: Mapping[str, float]) -> tuple[float, float]:
+        """How the measured one's free coordinate follows the straight one, and the measure's."""
+        raise NotImplementedError
+
+    def _applies(self) -> bool:
+        return self.measured in self.domains and self.measure in self.domains
+
+    def point(self, params: Mapping[str, float]) -> np.ndarray:
+        if self._applies():
+            straight = self._straight(params[self.measured], params[self.measure])
+            params = {**params, self.measured: straight}
+        return super().point(params)
+
+    def params(self, point: np.ndarray) -> dict[str, float]:
+        params = super().params(point)
+        if self._applies():
+            params[self.measured] = self._curved(params[self.measured], params[self.measure])
+        return params
+
+    def unsheared(self, params: Mapping[str, float], steps: np.ndarray) -> np.ndarray:
+        if not self._applies():
+            return steps
+        rows = [list(self.domains).index(name) for name in (self.measured, self.measure)]
+        steps = steps.copy()
+        steps[rows[0]] = np.array(self._slopes(params)) @ steps[rows]
+        return steps

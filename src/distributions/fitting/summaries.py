@@ -38,7 +38,7 @@ class QuantileMatching(Matching):
 
     def _default_probs(self, sample: Sample) -> np.ndarray:
         family, count = self.family, len(self.family.free)
-        if count == 1 and not (family.fixed and family.traits.support.low < 0):
+        if count == 1 and not (family.fixed and family.recipe.support.low < 0):
             probs = np.array([0.5])
         elif count <= 2:  # also for a lone scale, of which a symmetric law's median says nothing
             probs = np.array([0.25, 0.75])

@@ -1,0 +1,40 @@
+"""What fitting may know about a law. Every part is optional."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from distributions._core.domains import REAL, Domain
+from distributions._numeric.elementary import Real
+from distributions.fitting.estimate import Estimate
+from distributions.fitting.problem import Params
+from distributions.fitting.sample import Moments, Sample
+from distributions.fitting.space import Space
+
+Named: TypeAlias = dict[str, Real]
+
+
+class Recipe(NamedTuple):
+    """One law's estimators and starting values.
+
+    `closed_form` and `newton` take a `Sample` of exact values and the fixed parameters by name.
+    Where they return None, or a log-likelihood that is not finite, the shared optimiser takes
+    over. `closed_form` and `by_moments` must also work on many samples at once.
+
+    `start` and `rivals` take points that stand for the data, and the fixed parameters.
+    """
+
+    support: Domain = REAL  # the values that some member gives a finite, positive likelihood
+    closed_form: Callable[..., Estimate | None] | None = None
+    newton: Callable[..., Estimate | None] | None = None
+    by_moments: Callable[[Moments], Named] | None = None
+    start: Callable[[Sample, Params], Named] | None = None  # by default, the closed form
+    rivals: Callable[[Sample, Params], Sequence[Named]] | None = None  # starts for other peaks
+    space: Callable[[Mapping[str, Domain], Sample, bool], Space] | None = None  # bool: truncated
+    synonyms: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
+    domains: Mapping[str, Domain] = {}  # where the search is narrower than the law
+    mean: str = ""  # a parameter whose estimate is the sample mean, whatever the others are
+    low_edge: str = ""  # the parameter that is the lower end of the support
+    high_edge: str = ""
+    needs_mean: bool = True  # whether to sum the data while they are being copied
