@@ -150,3 +150,35 @@ def test_bad_input(test, x, model, options, error, cause):
 def test_bad_options(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+@pytest.mark.parametrize("test", [d.ks_test, d.ad_test, d.cvm_test, d.smooth_test, d.chisq_test])
+@pytest.mark.parametrize(
+    ("law", "rival"),
+    [
+        (d.Gamma(0.001), d.Gamma(0.002)),
+        (d.Beta(0.002, 0.003), d.Beta(0.003, 0.002)),
+        (d.Beta(2, 0.05), d.Beta(2, 0.1)),
+    ],
+    ids=repr,
+)
+def test_draws_that_round_onto_an_end(test, law, rival):
+    samples = law.rvs((30, 150), rng=1)
+    assert np.isin(samples, law.support()).any(1).all()
+    p = [test(x, law, replicates=19, rng=i).p_value for i, x in enumerate(samples)]
+    assert np.sum(np.array(p) <= 0.05) <= 5
+    assert 0.35 < np.mean(p) < 0.7
+    assert test(samples[:8].ravel(), rival, replicates=39, rng=1).p_value < 0.05
+
+
+def test_rounded_ends_through_a_p_function_residuals_and_a_fit():
+    law = d.Beta(0.002, 0.003)
+    x = law.rvs(2000, rng=2)
+    by_function = d.ks_test(x, d.pbeta, shape1=0.002, shape2=0.003)
+    assert by_function.p_value == pytest.approx(d.ks_test(x, law).p_value, rel=1e-6)
+    assert by_function.p_value > 0.05
+    for model in (law, d.Beta(np.full(x.size, 0.002), 0.003)):
+        assert stats.kstest(d.quantile_residuals(x, model, rng=1), "norm").pvalue > 0.05
+    inside = d.Beta(0.1, 0.1).rvs(200, rng=1)
+    inside = inside[inside < 1]
+    assert d.ad_test(inside, d.fit(d.Beta, inside), replicates=99, rng=1).failed == 0

@@ -186,3 +186,11 @@ def test_the_selected_sum_of_squares():
     for t in (5, 80, 900):  # with no penalty every square is kept, and with a huge one only one
         assert selected_sum_tail(t, 7.0, 1) == close(stats.chi2.sf(t, 1), 1e-12)
         assert stats.chi2.sf(t, 1) < selected_sum_tail(t, 7.0, 10) < stats.chi2.sf(t, 10)
+
+
+@pytest.mark.parametrize(("m", "n"), [(1, 1), (3, 90), (60, 45), (700, 650)])
+@pytest.mark.parametrize("shift", [0, 0.4, -1.5])
+def test_two_samples_by_counting_and_by_the_band(m, n, shift):
+    x, y = d.Normal().rvs(m, rng=1), d.Normal(shift).rvs(n, rng=2)
+    expected = stats.ks_2samp(x, y, method="exact").pvalue
+    assert d.ks_test(x, y, exact=True).p_value == close(expected, 1e-7)

@@ -19,7 +19,7 @@ from distributions.fitting.observations import DataError, Observations
 from distributions.fitting.problem import Params, Problem
 from distributions.fitting.replicator import observed
 from distributions.fitting.sample import Sample
-from distributions.fitting.search import is_interior, own_start, searched_starts
+from distributions.fitting.search import is_interior, own_starts, searched_starts
 from distributions.fitting.space import closed_ends, is_bounded, stretch
 from distributions.laws.chi_squared import ChiSquared
 
@@ -51,11 +51,11 @@ class Matching:
 
     def _hints(self, data: Observations) -> list[Params]:
         """Starting values to try before a search."""
-        own = own_start(self.family, data.exact)
-        if own is None and len(self.start) < len(self.family.free):
+        own = own_starts(self.family, data.exact)
+        if not own and len(self.start) < len(self.family.free):
             with suppress(ValueError):  # a likelihood is far cheaper to search than a quadrature
-                own = MaximumLikelihood(self.family, self.start)(data).params
-        return [{**(own or {}), **self.start}]
+                own = [MaximumLikelihood(self.family, self.start)(data).params]
+        return [{**start, **self.start} for start in own or [{}]]
 
 
 class Distance:

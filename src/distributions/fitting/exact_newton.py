@@ -13,7 +13,7 @@ from functools import cache, partial
 from typing import TypeAlias
 
 from distributions.fitting.estimate import Estimate
-from distributions.fitting.newton import LONGEST_STEP
+from distributions.fitting.newton import LAST_STEP, LONGEST_STEP
 from distributions.fitting.problem import Params
 from distributions.fitting.sample import Sample
 
@@ -24,7 +24,6 @@ Names: TypeAlias = tuple[str, str, str]
 Derivatives: TypeAlias = tuple[Callable[[], float], Floats, Floats, float]
 
 MAX_STEPS = 60
-LAST_STEP = 2e-5  # it leaves its own square as the error
 SAFE_STEP = 0.1  # so short a step on a concave surface needs no check
 
 
@@ -63,10 +62,10 @@ def solve(
     a, d, f = a**0.5 or 1.0, d**0.5 or 1.0, f**0.5 or 1.0
     b, c, e = b / (a * d), c / (a * f), e / (d * f)
     return Estimate(
-        dict(zip(names[pick], (first, middle, last)[pick])),
-        (a * first, d * unit, f * last)[pick],
+        dict(zip([*names][pick], [first, middle, last][pick])),
+        [a * first, d * unit, f * last][pick],
         value() + 0.5 * (g0 * s0 + g1 * s1 + g2 * s2),
-        [row[pick] for row in ((1.0, b, c), (b, 1.0, e), (c, e, 1.0))[pick]],
+        [row[pick] for row in [[1.0, b, c], [b, 1.0, e], [c, e, 1.0]][pick]],
     )
 
 

@@ -15,19 +15,20 @@ from distributions.fitting.family import Family
 from distributions.fitting.observations import Observations
 from distributions.fitting.sample import Sample
 
+# Where the log of the chance of being seen is below this, dividing by it leaves only rounding.
+UNSEEN = -1e8
 NARROW = 1e-3  # a bin with less than this share of its tail is integrated, not differenced
 
 
 class LogLikelihood:
     """The log-likelihood as a function of the free parameters, with ties merged.
 
-    Truncation divides each term by the probability of being seen, so it enters as one more
-    interval, whose weight is minus the sample size.
+    Truncation divides each term by the probability of the interval in which values are seen.
     """
 
     def __init__(self, family: Family, data: Observations) -> None:
         self.family, self.on_counts = family, family.recipe.support.whole
-        self.terms: list[_Exact | _Tail | _Bins] = []
+        self.n, self.terms, self.seen = data.n, list[_Exact | _Bins](), None
         if data.exact.values.size:
             exact = data.exact.mapped(np.rint) if self.on_counts else data.exact
             self.terms.append(_Exact(exact.merged()))
@@ -38,21 +39,11 @@ class LogLikelihood:
             left, right = data.censored.left, data.censored.right
             if data.truncated:
                 left, right = np.maximum(left, below), np.minimum(right, upper)
-            self._add(left, right, None if data.weights is None else data.censored_weights)
+            self.terms += _intervals(
+                left, right, None if data.weights is None else data.censored_weights
+            )
         if data.truncated:
-            self._add(np.array([below]), np.array([upper]), np.array([-float(data.n)]))
-
-    def _add(self, left: np.ndarray, right: np.ndarray, weights: np.ndarray | None) -> None:
-        def chosen(rows: np.ndarray) -> np.ndarray | None:
-            return None if weights is None else weights[rows]
-
-        above, below = right == INF, (left == -INF) & (right < INF)
-        for rows, ends, is_lower in ((above, left, False), (below, right, True)):
-            if rows.any():
-                self.terms.append(_Tail(Sample(ends[rows], chosen(rows)).merged(), is_lower))
-        bounded = ~above & ~below
-        if bounded.any():
-            self.terms.append(_Bins(left[bounded], right[bounded], chosen(bounded)))
+            (self.seen,) = _intervals(np.array([below]), np.array([upper]), None)
 
     def __call__(self, params: Mapping[str, float]) -> float:
         """The caller silences numpy's warnings."""
@@ -65,6 +56,9 @@ class LogLikelihood:
     def of(self, law: Any) -> float:
         """The log-likelihood of one law."""
         total = 0.0
+        if self.seen:
+            (log_seen,) = self.seen.logs(law).tolist()
+            total = -self.n * log_seen if log_seen > UNSEEN else -INF
         for term in self.terms:
             logs, weights = term.logs(law), term.sample.weights
             total += float(np.add.reduce(logs if weights is None else logs * weights))
@@ -78,6 +72,55 @@ class LogLikelihood:
         fewer = copy.copy(self)
         fewer.terms = [term.condensed(groups, self.on_counts) for term in self.terms]
         return fewer
+
+    def points(self) -> Sample:
+        """Exact values that are like the data, for starting values."""
+        support, points = self.family.recipe.support, Sample(np.empty(0))
+        for term in self.terms:
+            if isinstance(term, _Bins):
+                left, right = term.ends.clip(support.low, support.high)[[term.left, term.right]]
+                middles = 0.5 * left + 0.5 * right
+                points = points.joined(
+                    Sample(np.ceil(middles) if self.on_counts else middles, term.sample.weights)
+                )
+            elif isinstance(term, _Tail):
+                points = _passed_on(points, term.sample, -1.0 if term.is_lower else 1.0)
+            else:
+                points = term.sample
+        inside = support.contains(np.rint(points.values) if self.on_counts else points.values)
+        if not inside.any():
+            raise ValueError("x says nothing: every interval covers the whole support")
+        return points if inside.all() else Sample(points.values[inside], points.counts()[inside])
+
+
+def _passed_on(points: Sample, limits: Sample, way: float) -> Sample:
+    """Each limit's weight is shared by all that lies beyond it, as in Kaplan and Meier's estimate.
+
+    The limits that lie beyond every point become points themselves.
+    """
+    both = points.joined(limits)
+    order = np.argsort(way * both.values, kind="stable")
+    weights, is_point = both.counts()[order], order < points.values.size
+    passes = ~is_point & (is_point[::-1].cumsum()[::-1] > 0)
+    onwards = weights[::-1].cumsum()[::-1]
+    growth = np.where(passes, onwards / np.append(onwards[1:], 1.0), 1.0).cumprod()
+    return Sample(both.values[order[~passes]], (weights * growth)[~passes])
+
+
+def _intervals(left: np.ndarray, right: np.ndarray, weights: Any) -> list[_Exact | _Bins]:
+    """A term for each kind of interval: bounded, open above, and open below."""
+
+    def chosen(rows: np.ndarray) -> np.ndarray | None:
+        return None if weights is None else weights[rows]
+
+    above, below = right == INF, (left == -INF) & (right < INF)
+    bounded, terms = ~above & ~below, list[_Exact | _Bins]()
+    if bounded.any():
+        terms.append(_Bins(left[bounded], right[bounded], chosen(bounded)))
+    for rows, ends, is_lower in ((above, left, False), (below, right, True)):
+        if rows.any():
+            terms.append(_Tail(Sample(ends[rows], chosen(rows)).merged(), is_lower))
+    return terms
 
 
 class _Exact:

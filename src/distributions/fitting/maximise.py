@@ -248,7 +248,7 @@ def _rough_maximum(problem: Problem, surface: Surface, peak: Peak, first: np.nda
     blocked = [
         (name, step)
         for name, step in zip(space.domains, peak.root)
-        if surface.value(peak.point - 1e-5 * step) == -INF
+        if not problem.is_smooth and surface.value(peak.point - 1e-5 * step) == -INF
     ]
     for name, step in blocked:
         if peak.value - surface.value(peak.point + 1e-5 * step) > 0.01:
@@ -264,6 +264,8 @@ def _rough_maximum(problem: Problem, surface: Surface, peak: Peak, first: np.nda
     again, is_peak = _confirmed(fresh, climb(fresh, peak.point, 5))
     if is_peak:
         return _estimate_at(space, again)
+    if problem.is_smooth:  # so this is a level ridge, or rounding
+        raise _no_maximum(problem, peak, first)
     return _estimate_at(space, _secant_peak(problem, surface, peak))._replace(is_rough=True)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from distributions.fitting.problem import Params, Problem
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.recipes import is_built_in
 from distributions.fitting.sample import Sample
-from distributions.fitting.search import is_interior, own_start, representative, searched_starts
+from distributions.fitting.search import is_interior, own_starts, searched_starts
 
 PILOT_GROUPS = 1000  # a long sample is first fitted on this many groups of neighbours
 SEARCH_GROUPS = 100  # and a search for starting values sees this many
@@ -36,7 +35,7 @@ class MaximumLikelihood:
 
     def __call__(self, data: Observations) -> Estimate:
         found = self._own(data.exact, self.family.fixed) if data.is_plain else None
-        return found or self._optimised(data)
+        return found or _Search(self, data).estimate()
 
     def many(self, samples: Sample) -> Mapping[str, np.ndarray] | None:
         """A vector of estimates for each parameter, NaN where a sample needs more care; or None."""
@@ -58,48 +57,92 @@ class MaximumLikelihood:
             return None
         return found if found and math.isfinite(found.loglik) else None
 
-    def _optimised(self, data: Observations) -> Estimate:
-        points = representative(self.family, data)
-        problem = self._problem(data, points)
-        start = self._first_start(problem, points)
-        if start is None:
-            return maximise(problem, self._searched(data, points, problem))
-        family = self.family
-        rivals = family.recipe.rivals(points, family.fixed) if family.recipe.rivals else []
-        rivals = [{name: rival[name] for name in family.free} for rival in rivals]
-        found = highest(self._climbed(problem, start), rivals, partial(self._climbed, problem))
-        if data.is_plain and family.recipe.mean in found.params:
-            found.params[family.recipe.mean] = data.exact.mean()
+    @np.errstate(all="ignore")
+    def likelihood(self, data: Observations) -> Likelihood:
+        """The likelihood, for profiles."""
+        search = _Search(self, data)
+        return _FamilyLikelihood(self, data, search.problem, search.starts()[0])
+
+
+class _Search:
+    """One fit by the shared optimiser. `pilot` is its `problem`, or a cheap likeness of it."""
+
+    def __init__(self, estimator: MaximumLikelihood, data: Observations) -> None:
+        self.family, self.given, self.data = estimator.family, estimator.start, data
+        self.function = short = LogLikelihood(self.family, data)
+        if len(short) > 5 * PILOT_GROUPS:
+            short = short.condensed(PILOT_GROUPS)
+        self.points, (domains, edges) = short.points(), self._domains()
+        space = self.family.space(domains, self.points, bool(data.truncated))
+        is_smooth = not edges and is_built_in(self.family.law)
+        self.problem = Problem(self.function, space, data.n, edges, is_smooth)
+        self.pilot = (
+            self.problem if short is self.function else self.problem._replace(function=short)
+        )
+
+    def _domains(self) -> tuple[dict[str, Domain], tuple[str, ...]]:
+        """The domains, with any end of the support kept clear of the data, and those ends."""
+        family, data, domains, edges = self.family, self.data, self.family.domains(), []
+        exact, censored = data.exact.values, data.censored
+        for name, way in ((family.recipe.low_edge, 1), (family.recipe.high_edge, -1)):
+            if name not in domains or domains[name].whole:
+                continue
+            nearest = float((way * exact).min(initial=INF))
+            ends: Real = (
+                [] if censored is None else way * (censored.right if way > 0 else censored.left)
+            )
+            limit, old = way * float(np.min(ends, initial=nearest)), domains[name]
+            reached = way * limit == nearest < INF
+            if way > 0:
+                domains[name] = Domain(old.low, limit, "(]" if reached else "()")
+            else:
+                domains[name] = Domain(limit, old.high, "[)" if reached else "()")
+            edges.append(name)
+        return domains, tuple(edges)
+
+    def estimate(self) -> Estimate:
+        starts, found, mean = self.starts(), None, self.family.recipe.mean
+        if self.pilot is not self.problem:
+            with suppress(ConvergenceError):
+                near = self._highest(self.pilot, starts)
+                if is_interior(near.params, self.problem):
+                    found = maximise(self.problem, [near.params], near)
+        found = found or self._highest(self.problem, starts)
+        if self.data.is_plain and mean in found.params:
+            found.params[mean] = self.data.exact.mean()
         return found
 
-    def _climbed(self, problem: Problem, start: Params) -> Estimate:
-        if len(_function(problem)) > 5 * PILOT_GROUPS:
-            with suppress(ConvergenceError):
-                pilot = maximise(_condensed(problem, PILOT_GROUPS), [start])
-                if is_interior(pilot.params, problem):
-                    return maximise(problem, [pilot.params], pilot)
-        return maximise(problem, [start])
+    def _highest(self, problem: Problem, starts: list[Params]) -> Estimate:
+        family, found = self.family, maximise(problem, starts)
+        if not (family.recipe.rivals and is_built_in(family.law)):
+            return found
+        rivals = family.recipe.rivals(self.points, family.fixed)
+        return highest(found, rivals, lambda start: maximise(problem, [start]))
 
-    def _first_start(self, problem: Problem, points: Sample) -> Params | None:
-        start = dict(self.start)
-        if len(start) < len(self.family.free):
-            start = {**(own_start(self.family, points) or {}), **start}
-        if len(start) < len(self.family.free):
-            return None
-        return start if is_interior(start, problem) and problem.at(start) > -INF else None
-
-    def _searched(self, data: Observations, points: Sample, problem: Problem) -> list[Params]:
-        small = _condensed(problem, SEARCH_GROUPS)
-        for trial, given in ((small, self.start), (problem, {})):
-            starts = [s for s in searched_starts(trial, points, given) if problem.at(s) > -INF]
+    def starts(self) -> list[Params]:
+        """The user's, completed by the law's own; failing that, the best of a search."""
+        problem, free = self.problem, len(self.family.free)
+        own = own_starts(self.family, self.points) if len(self.given) < free else [{}]
+        starts: list[Params] = [{**start, **self.given} for start in own]
+        starts = [s for s in starts if is_interior(s, problem) and self.pilot.at(s) > -INF]
+        if starts:
+            return starts
+        small = problem._replace(function=self.function.condensed(SEARCH_GROUPS))
+        for trial, given in ((small, self.given), (problem, {})):
+            starts = [s for s in searched_starts(trial, self.points, given) if problem.at(s) > -INF]
             if starts:
                 return starts
-        raise self._impossible(data, points, problem)
+        raise self._impossible()
 
-    def _impossible(self, data: Observations, points: Sample, problem: Problem) -> ValueError:
+    def _impossible(self) -> ValueError:
         """The error that names the values left out by the member that covers the most."""
-        family, values = self.family, data.exact.values
-        distinct = data.exact.merged().condensed(SEARCH_GROUPS, True).values
+        family, problem, points, values = (
+            self.family,
+            self.problem,
+            self.points,
+            self.data.exact.values,
+        )
+        distinct = self.data.exact.merged().condensed(SEARCH_GROUPS, True).values
 
         def covered(params: Params) -> float:
             try:
@@ -118,45 +161,6 @@ class MaximumLikelihood:
             )
         advice = ZERO_ADVICE if not values[wrong].any() and not family.law._atom_at_low else ""
         return outside(values, wrong, f"the support of {family.name}", advice)
-
-    def _problem(self, data: Observations, points: Sample) -> Problem:
-        """The likelihood, with an end of the support kept clear of the data."""
-        family, domains, edges = self.family, self.family.domains(), []
-        exact, censored = data.exact.values, data.censored
-        for name, way in ((family.recipe.low_edge, 1), (family.recipe.high_edge, -1)):
-            if name not in domains or domains[name].whole:
-                continue
-            nearest = float((way * exact).min(initial=INF))
-            ends: Real = (
-                [] if censored is None else way * (censored.right if way > 0 else censored.left)
-            )
-            limit, old = way * float(np.min(ends, initial=nearest)), domains[name]
-            reached = way * limit == nearest < INF
-            if way > 0:
-                domains[name] = Domain(old.low, limit, "(]" if reached else "()")
-            else:
-                domains[name] = Domain(limit, old.high, "[)" if reached else "()")
-            edges.append(name)
-        space = family.space(domains, points, bool(data.truncated))
-        is_smooth = not edges and is_built_in(family.law)
-        return Problem(LogLikelihood(family, data), space, data.n, tuple(edges), is_smooth)
-
-    @np.errstate(all="ignore")
-    def likelihood(self, data: Observations) -> Likelihood:
-        """The likelihood, for profiles."""
-        points = representative(self.family, data)
-        problem = self._problem(data, points)
-        inside = self._first_start(problem, points) or self._searched(data, points, problem)[0]
-        return _FamilyLikelihood(self, data, problem, inside)
-
-
-def _function(problem: Problem) -> LogLikelihood:
-    assert isinstance(problem.function, LogLikelihood)
-    return problem.function
-
-
-def _condensed(problem: Problem, groups: int) -> Problem:
-    return problem._replace(function=_function(problem).condensed(groups))
 
 
 class _FamilyLikelihood(Likelihood):

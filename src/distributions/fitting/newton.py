@@ -19,6 +19,7 @@ from distributions._numeric.elementary import INF
 MAX_STEPS = 250
 LONGEST_STEP = 2.5  # in a coordinate that is a log
 LONGEST_PROBE = 0.01  # the same, for differences
+LAST_STEP = 2e-5  # in such a coordinate; it leaves its own square as the error
 CLOSE = 3e-9  # the squared length, in standard errors, of a last step
 NEGLIGIBLE = 1e-7  # a gain in log-likelihood that no one could care about
 
@@ -56,7 +57,9 @@ def climb(
         noise, concave = rounding_noise(value, surface.size), least_curvature > 0
         step, distance = root @ pull, float(pull @ pull)
         reach = surface.reach(step)
-        if concave and distance < CLOSE + noise and reach < 1e-3:
+        # In a long sample, a standard error is so short that the curvature is the same further off.
+        is_close = reach < LAST_STEP and distance < min(LAST_STEP**2 * surface.size, 1e-4)
+        if concave and (is_close or (distance < CLOSE + noise and reach < 1e-3)):
             return Peak(point + step, value + 0.5 * distance, "converged", root)
         is_level = abs(least_curvature) < 10 * noise
         if distance < NEGLIGIBLE and (is_level or (concave and reach > 0.1 and not patient)):

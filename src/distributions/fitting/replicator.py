@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from distributions._core.limits import require_memory
-from distributions._core.streams import Seed
+from distributions._core.streams import Seed, generator
 from distributions._numeric.elementary import INF
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.family import Family
@@ -18,6 +18,8 @@ from distributions.fitting.sample import Sample
 
 if TYPE_CHECKING:
     from distributions.fitting.profile import Likelihood
+
+REDRAWS = 30
 
 
 class Estimator(Protocol):
@@ -119,7 +121,16 @@ class Replicator:
     def simulate(self, count: int, rng: Seed = None) -> np.ndarray:
         """`count` samples, one to a row, before any censoring."""
         require_memory(8 * count * self.n, f"{count} samples of {self.n} values")
-        return np.asarray(self.law.rvs((count, self.n), rng=rng), float)
+        stream, support = generator(rng), self._estimator.family.recipe.support
+        samples = np.asarray(self.law.rvs((count, self.n), rng=stream), float)
+        if support.whole or support.contains_all(samples):
+            return samples
+        # Some draws have rounded onto an end of the support, where the data cannot have a value.
+        for _ in range(REDRAWS if self._cells is None else 0):
+            lost = ~support.contains(samples)
+            if lost.any():
+                samples[lost] = self.law.rvs(np.count_nonzero(lost), rng=stream)
+        return samples.clip(support.least, support.most)
 
     def observe(self, values: np.ndarray) -> Observations:
         """One sample as it would have been recorded."""

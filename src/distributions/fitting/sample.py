@@ -144,6 +144,15 @@ class Sample:
     def mapped(self, function: Callable[[np.ndarray], np.ndarray]) -> Sample:
         return Sample(function(self.values), self.weights)
 
+    def counts(self) -> np.ndarray:
+        """The weights, even if they are all 1."""
+        return np.ones(self.values.size) if self.weights is None else self.weights
+
+    def joined(self, other: Sample) -> Sample:
+        return Sample(
+            np.append(self.values, other.values), np.append(self.counts(), other.counts())
+        )
+
     def merged(self) -> Sample:
         """The distinct values in rising order, each with the weight of all its copies."""
         if self.weights is None:
@@ -164,7 +173,7 @@ class Sample:
         shares = 1 / (1 + np.exp(-np.log(size) * np.linspace(-1, 1, groups)))
         firsts = np.unique([0, 1, *(shares * size).astype(np.intp), size - 1])
         lengths = np.diff(firsts, append=size)
-        weights = np.ones(size) if self.weights is None else self.weights
+        weights = self.counts()
         totals = np.add.reduceat(weights, firsts)
         if keep_values:
             return Sample(self.values[firsts + lengths // 2], totals)

@@ -4,56 +4,42 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from distributions._core.domains import POSITIVE, Domain
+from distributions._core.domains import Domain
 from distributions._numeric.elementary import INF
 from distributions.fitting.family import Family
-from distributions.fitting.observations import Observations
 from distributions.fitting.problem import Params, Problem
 from distributions.fitting.sample import Sample
 
 MOST_TRIALS = 1500
 
 
-def representative(family: Family, data: Observations) -> Sample:
-    """A point for each observation: an interval's middle, or somewhat past its one finite end."""
-    if data.censored is None:
-        return data.exact
-    support, exact = family.recipe.support, data.exact
-    left = np.maximum(data.censored.left, support.low)
-    right = np.minimum(data.censored.right, support.high)
-    points = np.where(right == INF, left, np.where(left == -INF, right, 0.5 * left + 0.5 * right))
-    points = np.ceil(points) if support.whole else points
-    values = np.concatenate([exact.values, points])
-    ones = np.ones(exact.values.size) if exact.weights is None else exact.weights
-    inside = support.contains(values)
-    if not inside.any():
-        raise ValueError("x says nothing: every interval covers the whole support")
-    sample = Sample(values[inside], np.concatenate([ones, data.censored_weights])[inside])
-    if support is not POSITIVE:
-        return sample
-    # A lifetime outlasts its limit by about half an sd, on the log scale.
-    is_open = np.concatenate([np.zeros(ones.size, bool), right == INF])[inside]
-    stretch = math.exp(min(0.6 * sample.mapped(np.log).mean_and_sd()[1], 3.0))
-    return Sample(np.where(is_open, stretch, 1.0) * sample.values, sample.weights)
-
-
-def own_start(family: Family, points: Sample) -> dict[str, float] | None:
-    """The start that the law's own rule gives, if it has one and the rule works on these data."""
-    recipe = family.recipe
-    try:
+def own_starts(family: Family, points: Sample) -> list[dict[str, float]]:
+    """The starts that the law's own rule gives, if it has one and the rule works on these data."""
+    recipe, hook = family.recipe, getattr(family.law, "_starts", None)
+    if hook:
+        return _checked(family, hook(points.values.copy(), points.counts().copy()))
+    with suppress(ArithmeticError, ValueError, TypeError):  # constant data, or a subclass's names
         if recipe.start:
-            values = recipe.start(points, family.fixed)
-        elif recipe.closed_form and (estimate := recipe.closed_form(points)):
-            values = estimate.params
-        else:
-            return None
-        return in_free_terms(family, values)
-    except (ArithmeticError, ValueError, TypeError):  # constant data, or a subclass's own names
-        return None
+            return [in_free_terms(family, recipe.start(points, family.fixed))]
+        if recipe.closed_form and (estimate := recipe.closed_form(points)):
+            return [in_free_terms(family, estimate.params)]
+    return []
+
+
+def _checked(family: Family, given: Any) -> list[dict[str, float]]:
+    starts = list(given) if np.iterable(given) and not isinstance(given, Mapping) else [given]
+    if not all(isinstance(start, Mapping) and {*family.free} <= {*start} for start in starts):
+        raise TypeError(
+            f"{family.name}._starts must give a dictionary of {', '.join(family.free)}, or a list "
+            f"of them, got {given!r:.80}"
+        )
+    return [in_free_terms(family, start) for start in starts]
 
 
 def in_free_terms(family: Family, values: dict[str, float]) -> dict[str, float]:

@@ -70,8 +70,7 @@ class QuantileMatching(Matching):
 
     def _on_steps(self, data: Observations, sample: Sample, probs: np.ndarray) -> Estimate:
         """A count's quantile is a step function of the parameters, so match the cdf there."""
-        weights = np.ones(sample.values.size) if sample.weights is None else sample.weights
-        shares = weights.cumsum()[:-1] / sample.n
+        shares = sample.counts().cumsum()[:-1] / sample.n
         _require_enough(shares.size, self.family, "distinct values of x below the greatest")
         places = set(np.minimum(shares.searchsorted(probs), shares.size - 1).tolist())
         for place in np.argsort(abs(shares - 0.5)):

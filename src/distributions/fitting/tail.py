@@ -72,8 +72,7 @@ class _Thresholds:
 
     def __init__(self, sample: Sample, min_tail: float) -> None:
         self.values = values = sample.values
-        weights = np.ones(values.size) if sample.weights is None else sample.weights
-        self.at_least = weights[::-1].cumsum()[::-1]
+        self.at_least = sample.counts()[::-1].cumsum()[::-1]
         self.beyond = np.append(self.at_least[1:], 0.0)
         self.count = np.count_nonzero(self.at_least[:-1] >= min_tail)
         if not self.count:

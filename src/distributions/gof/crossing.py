@@ -21,6 +21,7 @@ from distributions.laws.poisson import Poisson
 
 _FUZZ = 1e-11  # distances this close are equal
 _STEP_COST = 50_000  # the overhead of one step, in multiplications
+_STEP_BITS = 45_000  # and in the bits of a long integer that could be added instead
 _MARGIN = 40.0  # steps less likely than the answer by this much, in logs, are left out
 
 
@@ -129,6 +130,33 @@ def _attained(law: Model, levels: np.ndarray, up: bool) -> np.ndarray:
     levels = levels.clip(0.0, 1.0)
     levels[inside] = np.where((law.mass(x) > 0)[place], ends[place], levels[inside])
     return np.maximum.accumulate(levels)
+
+
+def is_countable(band: Band) -> bool:
+    """Whether `counted_exits` is the quicker."""
+    steps = band.times.size + 1
+    width = int((band.highest - band.lowest).max(initial=0)) + band.end / steps
+    return band.end**2 * width < _STEP_BITS * (steps + 80)
+
+
+def counted_exits(band: Band) -> float:
+    """A two-sample band's `exit_probability`, by counting the paths that stay inside.
+
+    The counts of the paths to each height are the digits of one long integer, so that a shift and
+    a sum make a step of Pascal's triangle.
+    """
+    size = bits = int(band.end)
+    paths, first, time = 1, 0, 0
+    for rank, lowest, highest in zip(*(part.tolist() for part in band[:3])):
+        while time < rank:
+            paths, time = paths + (paths << bits), time + 1
+        if lowest > first:
+            paths, first = paths >> (lowest - first) * bits, lowest
+        paths &= (1 << max(highest + 1 - first, 0) * bits) - 1
+    for _ in range(size - time):
+        paths += paths << bits
+    every, inside = math.comb(size, band.total), paths >> max(band.total - first, 0) * bits
+    return (every - (inside & (1 << bits) - 1)) / every
 
 
 def two_sample_band(ranks: np.ndarray, m: int, n: int, gap: int, alternative: str) -> Band:

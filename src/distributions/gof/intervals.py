@@ -14,7 +14,7 @@ from distributions._core.inputs import as_real
 from distributions._core.streams import Seed
 from distributions.empirical.printing import aligned
 from distributions.fitting import FitResult, Intervals
-from distributions.gof.kolmogorov import check_level
+from distributions.fitting.result import require_level
 from distributions.gof.runner import REPLICATES, Runner, checked_count, require_most_fitted
 from distributions.gof.simulation import BATCH_VALUES, SLOW_BATCH
 from distributions.laws.normal import Normal
@@ -78,7 +78,7 @@ def bootstrap(
     """
     if not isinstance(result, FitResult):
         raise TypeError(f"bootstrap takes the result of a fit, not {type(result).__name__}")
-    check_level(level)
+    require_level(level)
     runner = Runner(_enough(replicates, level), rng, executor, progress)
     refits = _Refits(result, function or attrgetter("params"), resample)
     given = refits.function(result)

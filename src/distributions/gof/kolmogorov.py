@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from distributions._core.inputs import as_shape
+from distributions.fitting.result import require_level
+from distributions.gof.runner import checked_count
 from distributions.laws.beta import Beta
 from distributions.special.stirling import saddle_factor
 
@@ -25,11 +26,6 @@ def checked_alternative(alternative: str) -> str:
     return name
 
 
-def check_level(level: float) -> None:
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
-
-
 def ks_critical_value(n: int, level: float = 0.95, alternative: str = "two-sided") -> float:
     """The distance that the ecdf of n values keeps within, with probability `level`.
 
@@ -39,11 +35,9 @@ def ks_critical_value(n: int, level: float = 0.95, alternative: str = "two-sided
     >>> ks_critical_value(20)
     0.29407531
     """
-    counts = as_shape(n, "n")
-    if len(counts) != 1 or counts[0] < 1:
-        raise ValueError(f"n must be a count of at least 1, got {n!r}")
-    check_level(level)
-    return distance_for(1.0 - level, counts[0], checked_alternative(alternative) == "two-sided")
+    n = checked_count(n, "n")
+    require_level(level)
+    return distance_for(1.0 - level, n, checked_alternative(alternative) == "two-sided")
 
 
 def distance_for(p: float, n: int, two_sided: bool) -> float:

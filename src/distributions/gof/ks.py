@@ -12,7 +12,13 @@ import numpy as np
 from distributions._core.limits import TooLargeError
 from distributions._core.streams import Seed
 from distributions.empirical.sample import as_sample
-from distributions.gof.crossing import Band, one_sample_band, two_sample_band
+from distributions.gof.crossing import (
+    Band,
+    counted_exits,
+    is_countable,
+    one_sample_band,
+    two_sample_band,
+)
 from distributions.gof.kolmogorov import (
     checked_alternative,
     distance_for,
@@ -136,10 +142,18 @@ def _two_samples(x: np.ndarray, y: np.ndarray, alternative: str, exact: bool | N
     excess, shortfall = int(gaps.max()), -int(gaps.min())
     gap = {"greater": excess, "less": shortfall}.get(alternative, max(excess, shortfall))
     d, has_ties = gap / (m * n), 20 * (m + n - ranks.size) > m + n
-    fields = _asymptotic(math.sqrt(m * n / (m + n)) * d, alternative, has_ties)
+    p = None
     if (m * n < 10_000 or has_ties) if exact is None else exact:
         band = two_sample_band(ranks, m, n, gap, alternative)
-        if gap == 0 or _is_affordable(band, bool(exact)):
-            fields = {"p_value": band.exit_probability() if gap else 1.0, "method": "exact"}
+        if gap == 0:
+            p = 1.0
+        elif is_countable(band):
+            p = counted_exits(band)
+        elif _is_affordable(band, bool(exact)):
+            p = band.exit_probability()
+    z = math.sqrt(m * n / (m + n)) * d
+    fields = (
+        _asymptotic(z, alternative, has_ties) if p is None else {"p_value": p, "method": "exact"}
+    )
     title = f"Kolmogorov-Smirnov test of two samples, of {m} and {n} values"
     return GofResult(title, _SYMBOLS[alternative], d, n=m + n, alternative=alternative, **fields)

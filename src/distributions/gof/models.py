@@ -10,8 +10,9 @@ import numpy as np
 from distributions._core.law import Law
 from distributions._numeric.tails import OneTail
 from distributions.gof.cdf_function import CdfFunction
+from distributions.gof.rounding import Rounded
 
-Model: TypeAlias = Law | CdfFunction
+Model: TypeAlias = Law | CdfFunction | Rounded
 
 
 def is_fit(model: Any) -> bool:

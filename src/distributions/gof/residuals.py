@@ -13,6 +13,7 @@ from distributions._core.streams import Seed, generator, open_uniform
 from distributions._numeric.tails import LogOdds
 from distributions.empirical.sample import as_column, as_sample
 from distributions.gof.models import as_law, odds_around
+from distributions.gof.rounding import as_rounded
 from distributions.laws.normal import Normal
 
 
@@ -71,11 +72,11 @@ def _transformed(
         column = as_column(x, "x")
         if common_shape(x=column.shape, model=model.batch_shape) != column.shape:
             raise ValueError(f"a model of shape {model.batch_shape} does not pair up with x")
-        below, at = odds_around(model, column)
+        below, at = odds_around(*as_rounded(model, column))
         if na_rm or is_masked(x):
             below, at = below[column == column], at[column == column]
     else:
-        below, at = odds_around(as_law(model, params, values), values)
+        below, at = odds_around(*as_rounded(as_law(model, params, values), values))
     if below is at:
         return at
     share = open_uniform(stream, at.size) if randomize else 0.5

@@ -13,6 +13,7 @@ from distributions.fitting import FitResult, Intervals
 from distributions.gof.cells import Cells, Rows, exact_cells
 from distributions.gof.models import as_law
 from distributions.gof.result import GofResult
+from distributions.gof.rounding import as_rounded
 from distributions.gof.runner import Runner
 from distributions.gof.simulation import Distance, Measure, Simulation, monte_carlo
 
@@ -47,8 +48,8 @@ class Subject:
             )
         else:
             values = np.sort(as_sample(x, na_rm=na_rm, at_least=at_least))
+            self.law, values = as_rounded(as_law(model, params, values), values)
             self.rows = Rows(values[None], None, None, values.size)
-            self.law = as_law(model, params, values)
         self.n = self.rows.n
 
     @cached_property

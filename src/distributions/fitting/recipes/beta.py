@@ -20,7 +20,8 @@ from distributions._numeric.elementary import (
     where,
 )
 from distributions.fitting.estimate import Estimate
-from distributions.fitting.exact_newton import LAST_STEP, Derivatives, solve
+from distributions.fitting.exact_newton import Derivatives, solve
+from distributions.fitting.newton import LAST_STEP
 from distributions.fitting.problem import Params
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Moments, Sample, Total
