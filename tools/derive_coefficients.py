@@ -46,16 +46,25 @@ def normal_quantile_tail(t):
     return mp.findroot(lambda z: mp.log(mp.erfc(z / mp.sqrt(2)) / 2) + depth, root * 1.3) / root
 
 
-def gauss_legendre(count, crowding=0):
-    """Nodes and weights on [0, 1]; `crowding` draws them toward 0 by an exponential map."""
+def gauss_legendre(count):
+    """Nodes and weights on [0, 1]."""
     roots, weights = mp.gauss_quadrature(count, "legendre")
-    nodes, weights = [(1 + root) / 2 for root in roots], [weight / 2 for weight in weights]
-    if not crowding:
-        return nodes, weights
-    span = mp.expm1(crowding)
+    return [(1 + root) / 2 for root in roots], [weight / 2 for weight in weights]
+
+
+def gauss_radau(count):
+    """The same, with the last node at 1."""
+    roots, weights = mp.gauss_quadrature(count - 1, "jacobi", alpha=1, beta=0)
+    weights = [weight / (2 - 2 * root) for root, weight in zip(roots, weights)]
+    return [*[(1 + root) / 2 for root in roots], 1], [*weights, mp.mpf(count) ** -2]
+
+
+def crowded(nodes, weights, c=2):
+    """A rule drawn toward 0 by an exponential map."""
+    span = mp.expm1(c)
     return (
-        [mp.expm1(crowding * u) / span for u in nodes],
-        [w * crowding * mp.exp(crowding * u) / span for u, w in zip(nodes, weights)],
+        [mp.expm1(c * u) / span for u in nodes],
+        [w * c * mp.exp(c * u) / span for u, w in zip(nodes, weights)],
     )
 
 
@@ -133,9 +142,11 @@ def main():
     ]:
         print(f"# {meaning}\n{name} = (\n{numbers(values, ' ' * 4)}\n)")
     for name, meaning, rule in [
-        ("NUDGE_RULE", "Gauss-Legendre nodes and weights on [0, 1]", gauss_legendre(3)),
-        ("STEP_RULE", "The same with more nodes", gauss_legendre(6)),
-        ("TAIL_RULE", "The same after the map (exp(2u) - 1) / (exp(2) - 1)", gauss_legendre(42, 2)),
+        ("NUDGE_RULE", "Gauss-Radau nodes and weights on [0, 1]", gauss_radau(4)),
+        ("STEP_RULE", "The same with more nodes", gauss_radau(7)),
+        ("WIDE_RULE", "The same, mapped by expm1(2u) / expm1(2)", crowded(*gauss_radau(64))),
+        ("TAIL_RULE", "Gauss-Legendre under that map", crowded(*gauss_legendre(42))),
+        ("NARROW_RULE", "The same with 1.5 for 2", crowded(*gauss_legendre(32), 1.5)),
     ]:
         rows = "".join(f"    (\n{numbers(row, ' ' * 8)}\n    ),\n" for row in rule)
         print(f"# {meaning}\n{name} = (\n{rows})")

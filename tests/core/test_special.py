@@ -20,7 +20,7 @@ from distributions.special.stirling import (
     small_rising_excess,
 )
 
-SHAPES = [1e-6, 0.2, 0.5, 1.0, 3.9, 19.5, 20.0, 75.0, 2500.0]
+SHAPES = [1e-6, 0.0051, 0.2, 0.5, 1.0, 3.9, 19.5, 20.0, 75.0, 2500.0]
 ODDS = np.array([-60, -9, -6.5, -3, -0.7, 0.01, 1.2, 3.1, 6.5, 9, 60])
 
 
@@ -32,13 +32,13 @@ def kernel_conditions():
 
 def routes(function, x, *args):
     """The values as floats, in a short array, in a long one, and with array parameters."""
-    long = np.resize(x, 1000)
+    long = np.resize(x, 3000)
     return np.array(
         [
             [function(float(value), *args) for value in x],
             function(x, *args),
             function(long, *args)[: x.size],
-            function(long, *[np.full(1000, arg) for arg in args])[: x.size],
+            function(long, *[np.full(3000, arg) for arg in args])[: x.size],
         ]
     )
 
@@ -105,7 +105,7 @@ def test_incomplete_gamma(a):
     )
 
 
-@pytest.mark.parametrize("b", SHAPES[::2])
+@pytest.mark.parametrize("b", [1e-6, 0.0051, 0.5, 3.9, 20.0, 2500.0])
 @pytest.mark.parametrize("a", SHAPES[:-1])
 def test_incomplete_beta(a, b):
     odds = np.append(

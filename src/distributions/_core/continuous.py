@@ -36,7 +36,7 @@ class ContinuousLaw(Law):
     2.35482005
     """
 
-    _shortcuts_from: ClassVar[float] = 4000
+    _shortcuts_from: ClassVar[float] = 2000
     _inversion_from: ClassVar[float] = 150_000
 
     def _axis(self, *args: Real) -> Axis:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,19 +21,23 @@ from distributions._numeric.elementary import (
     Mask,
     Real,
     anywhere,
+    both,
     ceil,
     clip,
     everywhere,
     exp,
     floor,
     minimum,
+    negate,
     rint,
     where,
 )
-from distributions._numeric.regions import first_argument, select
+from distributions._numeric.regions import first_argument, select, where_possible
 from distributions._numeric.roots import least_integer
 from distributions._numeric.tails import OneTail, Tails
-from distributions.special.normal import normal_quantile
+from distributions.special.normal import normal_quantile, rough_normal_quantile
+
+_STEPS, _JUMPS = 12, 2  # corrections to a guess, before a search takes over
 
 
 class CountLaw(DiscreteLaw):
@@ -87,22 +91,51 @@ class CountLaw(DiscreteLaw):
 
     def _cornish_fisher(self, p: Tails, *args: Real) -> Real:
         """A guess at the quantile from three moments, for laws that have them in closed form."""
-        z = normal_quantile(p)
+        std = self._std(*args)
+        z = rough_normal_quantile(p.log_odds) if everywhere(std < 50) else normal_quantile(p)
         bend = self._skewness(*args) * (z * z - 1.0) / 6.0
-        return self._mean(*args) + self._std(*args) * (z + where(abs(bend) < 1e3, bend, 0.0)) + 0.5
+        return self._mean(*args) + std * (z + where(abs(bend) < 1e3, bend, 0.0)) + 0.5
 
     def _quantile(self, p: Tails, *args: Real) -> Real:
+        return self._confirm(self._guess(p, *args), _JUMPS, p, *args)
+
+    def _confirm(self, guess: Real, jumps: int, p: Tails, *args: Real) -> Real:
+        """A good guess is usually right, and one tail and one mass can show that."""
         low, high = self._support(*args)
-        k = floor(clip(self._guess(p, *args), low, minimum(high - 1.0, HUGE)))
+        k = floor(clip(guess, low, minimum(high - 1.0, HUGE)))
         if anywhere(k != k):
             k = where(k == k, k, where(low > -INF, low, minimum(high - 1.0, 0.0)))
-        # A good guess is usually right, and one tail and one mass can show that.
-        is_upper, factor, exponent = self._tails(k, *args).smaller()
+        tails, mass = self._tails_and_mass(k, *args)
+        is_upper, factor, exponent = tails.smaller()
         small = factor * exp(exponent)
-        excess = where(is_upper, p.upper - small, small - p.lower)
+        excess = where(is_upper, p.upper - small, small - p.lower)  # cdf(k) - p
         margin = 1e-9 * small + 2 * EPS  # p may be 1 - small, rounded
-        right = (excess > margin) & (excess < self._density(k, *args) - margin)
-        return select(right, first_argument, self._search_from, k, excess, p, *args)
+        return self._settle(k, excess, mass, margin, _STEPS, jumps, p, *args)
+
+    def _settle(self, k: Real, excess: Real, mass: Real, margin: Real, *rest: Any) -> Real:
+        right = (excess > margin) & (excess < mass - margin)
+        return select(right, first_argument, self._correct, k, excess, mass, margin, *rest)
+
+    def _correct(
+        self, k: Real, excess: Real, mass: Real, margin: Real, steps: int, jumps: int, *rest: Any
+    ) -> Real:
+        """Step to a near answer by the masses, and jump toward a far one by Newton's method."""
+
+        def step(k: Real, excess: Real, mass: Real, margin: Real, p: Tails, *args: Real) -> Real:
+            up = excess < 0
+            ratio = self._mass_ratio(k - negate(up), *args)
+            moved = where(up, mass * ratio, mass / ratio)
+            state = k + (2.0 * up - 1.0), excess + where(up, moved, -mass), moved
+            return self._settle(*state, margin + 1e-9 * moved, steps - 1, jumps, p, *args)
+
+        def leap(k: Real, excess: Real, mass: Real, margin: Real, *rest: Any) -> Real:
+            if jumps and everywhere((abs(excess) < 1e6 * mass) & (mass > margin)):
+                return self._confirm(k + 1.0 - excess / mass, jumps - 1, *rest)
+            return self._search_from(k, excess, *rest)
+
+        miss = abs(excess - 0.5 * mass)
+        near = both(self._has_mass_ratio(), (miss > 0.5 * mass + margin) & (miss < steps * mass))
+        return where_possible(near, step, leap, k, excess, mass, margin, *rest)
 
     def _search_from(self, k: Real, excess: Real, p: Tails, *args: Real) -> Real:
         if not isinstance(p, OneTail):
@@ -117,7 +150,11 @@ class CountLaw(DiscreteLaw):
     def _threshold(self, upper: bool, in_logs: bool, k: Real, *args: Real) -> Real:
         return count_tables.thresholds(self._guarded_tails(k, *args), upper, in_logs)
 
-    def _mass_ratio(self, k: np.ndarray, *args: float) -> np.ndarray:
+    def _tails_and_mass(self, k: Real, *args: Real) -> tuple[Tails, Real]:
+        """Both at once, for a law that finds the mass on its way to the tails."""
+        return self._tails(k, *args), self._density(k, *args)
+
+    def _mass_ratio(self, k: Real, *args: Real) -> Real:
         """mass(k + 1) / mass(k). Given this and closed-form moments, short arrays are faster."""
         raise NotImplementedError
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import ClassVar
 
 import numpy as np
@@ -74,7 +75,7 @@ class Kernels(Parameterised):
     def _guarded_density(self, in_logs: bool, x: Real, *args: Real) -> Real:
         low, high = self._support(*args)
         kernel = self._log_density if in_logs else self._density
-        if not self._atom_at_low and within(x, low, high):
+        if self._is_inside(x, low, high):
             return kernel(x, *args)
         inside = (x >= maximum(low, -HUGE)) & (x <= minimum(high, HUGE))
         if anywhere(low == high):
@@ -89,16 +90,22 @@ class Kernels(Parameterised):
 
     def _guarded_tails(self, x: Real, *args: Real) -> Tails:
         x = self._floor(x)
+        if self._is_inside(x, *self._support(*args)):
+            return self._tails(x, *args)
         return select(self._has_both_tails(x, *args), self._tails, self._tails_outside, x, *args)
 
     def _floor(self, x: Real) -> Real:
         """The point at which `_tails` is asked for the tails at x."""
         return x
 
+    def _is_inside(self, x: Real, low: Real, high: Real) -> bool:
+        """A quick test that every x has mass on both sides, counting its own as below."""
+        if self._atom_at_low and type(low) is float:
+            low = math.nextafter(low, -INF)
+        return within(x, low, high)
+
     def _has_both_tails(self, x: Real, *args: Real) -> Mask:
         low, high = self._support(*args)
-        if not self._atom_at_low and within(x, low, high):
-            return True
         return (x >= maximum(low, -HUGE) if self._atom_at_low else x > low) & (x < high)
 
     def _tails_outside(self, x: Real, *args: Real) -> Tails:
@@ -109,6 +116,8 @@ class Kernels(Parameterised):
         low, high = self._support(*args)
         least, most = (-INF, 0.0) if p.in_logs else (0.0, 1.0)
         inside = within(p.value, least, most) or (p.value > least) & (p.value < most)
+        if inside is True and (low < high) is True:
+            return self._quantile(p, *args)
         if anywhere(low == high):
             inside = inside & (low < high)
         return select(inside, self._quantile, self._quantile_outside, p, *args)

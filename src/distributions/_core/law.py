@@ -30,15 +30,7 @@ from distributions._core.shortcuts import (
 )
 from distributions._core.streams import Seed, generator
 from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_floats, on_vector
-from distributions._numeric.elementary import (
-    INF,
-    NAN,
-    Real,
-    anywhere,
-    nextafter,
-    sqrt,
-    where,
-)
+from distributions._numeric.elementary import INF, NAN, Real, anywhere, nextafter, sqrt, where
 from distributions._numeric.tails import OneTail
 
 

@@ -39,11 +39,12 @@ class Parameterised:
         domains, plain = self.domains, True
         for name, value in values.items():
             if type(value) is not float:
-                value = values[name] = as_real(value, name)
+                value = values[name] = float(value) if type(value) is int else as_real(value, name)
+                plain = plain and type(value) is float
             domain = domains[name]
-            plain = plain and type(value) is float and domain.least <= value <= domain.most
-            if plain and domain.whole:
-                plain = value.is_integer()
+            plain = plain and domain.least <= value <= domain.most
+            if domain.whole:
+                plain = plain and value.is_integer()
         for constraint in self.constraints:
             plain = plain and constraint.holds(**values)
         self.__dict__["_values"] = values

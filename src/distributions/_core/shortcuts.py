@@ -59,5 +59,7 @@ def law_by_law(evaluate: Callable[..., np.ndarray], x: np.ndarray, *values: Real
 
 def sample_of(x: np.ndarray) -> np.ndarray:
     """About a thousand of the values, evenly spaced, to say where a table is wanted."""
-    places = np.arange(0, x.size, x.size / min(x.size, SAMPLE)).astype(np.intp)
+    if x.size <= SAMPLE:
+        return x.ravel().astype(float, copy=False)
+    places = np.arange(0, x.size, x.size / SAMPLE).astype(np.intp)
     return x.flat[np.minimum(places, x.size - 1)].astype(float)

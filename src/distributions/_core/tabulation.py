@@ -112,10 +112,10 @@ def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: i
     # Stray outliers must not stretch the cells; a margin catches the tails not seen.
     low, high = seen[seen.size // 300], seen[-1 - seen.size // 300]
     margin = max((0.25 if n < 100_000 else 0.4) * (high - low), 1e-9 * max(1, abs(low)))
-    cells, terms = (16, 12) if n < 200_000 else (160, 8)
+    cells, terms = (12, 16) if n < 15_000 else (16, 12) if n < 200_000 else (160, 8)
     while True:
         table = Table(sample, tolerance, low - margin, high + margin, cells, terms)
-        declined = np.isnan(table(seen)).mean()
+        declined = table.share_declined(seen)
         cells *= 3
         # Refine while the values declined would cost more than the new nodes.
         if declined * n < 2 * cells * (terms + 2) or declined < 0.01 or cells > 5000:
@@ -136,4 +136,4 @@ def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Sh
 
     cells, terms = (512, 6) if n < 600_000 else (8192, 4)
     table = Table(lambda u: (u, blockwise(fine, u)), tolerance, 0.0, 1.0, cells, terms)
-    return (table, fine) if np.isnan(table(np.linspace(0, 1, 200))).mean() < 0.2 else None
+    return (table, fine) if table.share_declined(np.linspace(0, 1, 200)) < 0.2 else None

@@ -21,6 +21,7 @@ EPS = sys.float_info.epsilon
 HUGE = sys.float_info.max
 TINY = 1e-280  # below this, a product or a quotient may leave the normal range
 LOG_2 = math.log(2)
+_QUICK_SEARCH = 4000  # argmax starts sooner than a reduction, but copies a read-only array
 
 
 def _on_both(on_float: Callable[[float], float], on_array: np.ufunc) -> Callable[[Real], Real]:
@@ -44,6 +45,7 @@ sqrt = _on_both(math.sqrt, np.sqrt)
 sin = _on_both(math.sin, np.sin)
 cos = _on_both(math.cos, np.cos)
 tan = _on_both(math.tan, np.tan)
+asin = _on_both(math.asin, np.arcsin)
 atan = _on_both(math.atan, np.arctan)
 sinh = _on_both(math.sinh, np.sinh)
 cosh = _on_both(math.cosh, np.cosh)
@@ -85,9 +87,13 @@ def everywhere(condition: Mask) -> bool:
 
 def within(x: Real, low: Real, high: Real) -> bool:
     """Whether every element lies strictly between the bounds; NaN does not."""
-    if type(x) is not ndarray or type(low) is ndarray or type(high) is ndarray or x.size < 2000:
+    if type(low) is ndarray or type(high) is ndarray:
         return everywhere((x > low) & (x < high))
-    return bool(np.minimum.reduce(x, None) > low and np.maximum.reduce(x, None) < high)
+    if type(x) is not ndarray:
+        return low < x < high
+    if x.size > _QUICK_SEARCH:
+        return bool(np.minimum.reduce(x, None) > low and np.maximum.reduce(x, None) < high)
+    return not x.size or (x.item(x.argmin()) > low and x.item(x.argmax()) < high)
 
 
 def minimum(x: Real, y: Real) -> Real:
@@ -110,7 +116,10 @@ def clip(x: Real, low: Real, high: Real) -> Real:
 
 def largest(x: Real) -> float:
     """The greatest element, passing over NaN."""
-    return float(np.fmax.reduce(x, None)) if type(x) is ndarray else x
+    if type(x) is not ndarray:
+        return x
+    found = x.item(x.argmax()) if x.size <= _QUICK_SEARCH else NAN
+    return found if found == found else float(np.fmax.reduce(x, None))
 
 
 def copysign(x: Real, sign: Real) -> Real:
@@ -160,6 +169,8 @@ def log1m_exp(x: Real) -> Real:
 
 def log1p_exp(x: Real) -> Real:
     """log(1 + exp(x))."""
+    if type(x) is float and x < 700:
+        return math.log1p(math.exp(x))
     if type(x) is ndarray and x.size <= 100:  # one call, but not a vectorised one
         return np.logaddexp(0.0, x)
     return maximum(x, 0.0) + log1p(exp(-abs(x)))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from distributions._numeric.elementary import Mask, Real
+from distributions._numeric.elementary import Mask, Real, everywhere
+from distributions._numeric.series import SHORT
 from distributions._numeric.tails import Tails
 
 
@@ -42,6 +43,15 @@ def mostly(
     if others.size:
         result[others] = rare(*[subset(arg, others) for arg in args])
     return result
+
+
+def where_possible(
+    condition: Mask, quick: Callable[..., Any], general: Callable[..., Any], *args: Any
+) -> Any:
+    """`select`, where `general` is right everywhere. A short array is not worth splitting."""
+    if type(condition) is ndarray and condition.size <= SHORT:
+        condition = everywhere(condition)
+    return select(condition, quick, general, *args)
 
 
 def first_argument(value: Any, *_: Any) -> Any:

@@ -12,6 +12,7 @@ from numpy import ndarray
 from distributions._numeric.elementary import Real
 
 SHORT = 200  # the length at which a row of a matrix costs as much as a numpy call
+_LARGEST_MATRIX = 100_000  # elements; the temporaries of a larger one leave the cache
 _ROW_NUMBERS = np.arange(1.0, 257.0)[:, None]
 
 
@@ -44,6 +45,11 @@ class Polynomial:
         self._row = np.array(ascending)
 
     def __call__(self, x: Real) -> Real:
+        if type(x) is float:
+            total = 0.0
+            for coefficient in self._descending:
+                total = total * x + coefficient
+            return total
         if type(x) is ndarray and x.ndim == 1 and x.size <= SHORT:
             return self._row.dot(powers(x, self._row.size))
         return horner(self._descending, x)
@@ -57,17 +63,25 @@ class FixedRule:
         self._column = self._nodes[:, None]
         self._pairs = list(zip(nodes, weights))
 
-    def __call__(self, integrand: Callable[[Real, Real], Real], at: Real, end: Real) -> Real:
-        """The integral of integrand(at, u) from u = 0 to `end`, which is an array if `at` is."""
+    def __call__(
+        self, integrand: Callable[[Real, Real], Real], at: Real, end: Real
+    ) -> tuple[Real, Real]:
+        """The integral of integrand(at, u) from u = 0 to `end`, and its value at the last node.
+
+        `end` is an array if `at` is.
+        """
         if type(end) is not ndarray:
             if len(self._pairs) > 8:
-                return end * float(self._weights.dot(integrand(at, end * self._nodes)))
-        elif end.size <= 4 * SHORT:
-            return end * self._weights.dot(integrand(at, self._column.dot(end[None])))
+                values = integrand(at, end * self._nodes)
+                return end * float(self._weights.dot(values)), values.item(-1)
+        elif end.size * len(self._pairs) <= _LARGEST_MATRIX:
+            values = integrand(at, self._column.dot(end[None]))
+            return end * self._weights.dot(values), values[-1]
         total = 0.0
         for node, weight in self._pairs:
-            total += weight * integrand(at, end * node)
-        return end * total
+            value = integrand(at, end * node)
+            total += weight * value
+        return end * total, value
 
 
 def _is_short(args: tuple[Real, ...]) -> bool:
@@ -82,6 +96,8 @@ def ratio_series(ratio: Callable[..., Real], terms: int, *args: Real) -> Real:
     if _is_short(args):
         return np.add.reduce(np.multiply.accumulate(ratio(_ROW_NUMBERS[:terms], *args)))
     total = ratio(float(terms), *args)
+    if type(total) is float and terms > 30:
+        return float(np.multiply.accumulate(ratio(_ROW_NUMBERS[:terms, 0], *args)).sum())
     for k in range(terms - 1, 0, -1):
         total += 1.0
         total *= ratio(float(k), *args)

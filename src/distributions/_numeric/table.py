@@ -93,13 +93,22 @@ class Table:
         return coefficients
 
     def __call__(self, t: np.ndarray) -> np.ndarray:
+        return _horner(self._rows, *self._locate(t), None)
+
+    def share_declined(self, t: np.ndarray) -> float:
+        """The share of these points at which the table gives NaN."""
+        return np.count_nonzero(np.isnan(self._rows[-1])[self._locate(t)[0]]) / t.size
+
+    def _locate(self, t: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each point's column and its position in that cell, and an array to work in."""
         position = t * self._density
         cell = np.rint(position)
         position -= cell
         cell -= self._origin
         index = cell.astype(np.intp)
-        index.clip(np.intp(0), np.intp(self._rows.shape[1] - 1), index)  # the end columns are NaN
-        return _horner(self._rows, index, position, cell, None)
+        # A negative index becomes a huge one, and so lands in the last column, which is NaN.
+        np.minimum(index.view(np.uintp), self._rows.shape[1] - 1, out=index.view(np.uintp))
+        return index, position, cell
 
     def at_uniforms(self, u: np.ndarray, out: np.ndarray) -> np.ndarray:
         """The same in fewer passes, for a table from 0 to 1 and values known to lie there."""

@@ -2,35 +2,44 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
-from distributions._core.domains import (
-    NON_NEGATIVE,
-)
+from distributions._core.domains import NON_NEGATIVE
 from distributions._core.inputs import Size
 from distributions._core.law import Law
 from distributions._core.lenient import lenient
-from distributions._core.streams import Seed
+from distributions._core.streams import Seed, uniforms
 from distributions._numeric.elementary import (
     HUGE,
     INF,
     TINY,
     Real,
     anywhere,
+    asin,
     both,
     everywhere,
     exp,
+    expm1,
     log,
     log1p,
     log1p_exp,
+    log_product,
     minimum,
+    sin,
+    sqrt,
     times,
     where,
+    within,
 )
+from distributions._numeric.hazard import hazard_tails
 from distributions._numeric.regions import select
-from distributions._numeric.tails import SmallTail, Tails
+from distributions._numeric.tails import OneTail, SmallTail, Tails
 from distributions.special.beta import (
     beta_odds_guess,
     beta_odds_quantile,
@@ -38,9 +47,7 @@ from distributions.special.beta import (
     log_binomial_term,
     log_power_law_constant,
 )
-from distributions.special.stirling import (
-    log_beta,
-)
+from distributions.special.stirling import log_beta
 from distributions.special.variates import gamma_variates, log_gamma_variates
 
 
@@ -73,19 +80,18 @@ class Beta(ContinuousLaw):
         return select(saddle, _log_density_saddle, _log_density_direct, x, a, b)
 
     def _tails(self, x: Real, a: Real, b: Real) -> Tails:
-        return select(
-            a > 0,
-            lambda x, a, b: beta_tails(x, 1.0 - x, a, b),
-            lambda x, a, b: SmallTail(False, 0.5, 0.0),
-            x,
-            a,
-            b,
-        )
+        if form := _closed_form(a, b):
+            return form.tails(x, a, b)
+        return select(a > 0, _tails, lambda x, a, b: SmallTail(False, 0.5, 0.0), x, a, b)
 
     def _quantile(self, p: Tails, a: Real, b: Real) -> Real:
+        if form := _closed_form(a, b):
+            return form.quantile(p, a, b)
         odds = p.log_odds
         guess = beta_odds_guess(odds, a, b)
-        at_an_end = both(a + b < 1e200, (guess < TINY) | (guess > 1 / TINY))
+        at_an_end = not within(guess, TINY, 1 / TINY) and both(
+            a + b < 1e200, (guess < TINY) | (guess > 1 / TINY)
+        )
         found = select(at_an_end, _odds_at_an_end, beta_odds_quantile, odds, a, b, guess)
         return self._completed(_share(found), p, a, b)
 
@@ -102,7 +108,7 @@ class Beta(ContinuousLaw):
         # Both gamma draws may underflow, and with vanishing shapes even their logs overflow.
         odds = log_gamma_variates(rng, n, a) - log_gamma_variates(rng, n, b)
         if anywhere(odds != odds):
-            odds = where(odds == odds, odds, where(rng.random(n) < self._mean(a, b), INF, -INF))
+            odds = where(odds == odds, odds, where(uniforms(rng, n) < self._mean(a, b), INF, -INF))
         return exp(minimum(odds, 0.0)) / (1.0 + exp(-abs(odds)))
 
     def _mean(self, a: Real, b: Real) -> Real:
@@ -120,6 +126,34 @@ class Beta(ContinuousLaw):
 
     def _partial_mean(self, x: Real, upper: bool, a: Real, b: Real) -> Real:
         return self._mean(a, b) * self._guarded_tails(x, a + 1.0, b).get(upper, False)
+
+
+class _ClosedForm(NamedTuple):
+    tails: Callable[..., Tails]
+    quantile: Callable[..., Real]
+
+
+_POWER = _ClosedForm(
+    lambda x, a, b: OneTail(a * log(x), False, True), lambda p, a, b: exp(p.log_lower / a)
+)
+_MIRRORED_POWER = _ClosedForm(
+    lambda x, a, b: hazard_tails(-b * log1p(-x), log_product, b, x),
+    lambda p, a, b: 0.0 - expm1(p.log_upper / b),
+)
+_ARCSINE = _ClosedForm(
+    lambda x, a, b: SmallTail(x > 0.5, asin(sqrt(minimum(x, 1.0 - x))) * (2 / math.pi), 0.0),
+    lambda p, a, b: sin(0.5 * math.pi * p.lower) ** 2,
+)
+
+
+def _closed_form(a: Real, b: Real) -> _ClosedForm | None:
+    if type(a) is not float or type(b) is not float or not 1e-10 < a * b < 1e100:
+        return None
+    return _POWER if b == 1 else _MIRRORED_POWER if a == 1 else _ARCSINE if a == b == 0.5 else None
+
+
+def _tails(x: Real, a: Real, b: Real) -> Tails:
+    return beta_tails(x, 1.0 - x, a, b)
 
 
 def _odds_at_an_end(log_odds: Real, a: Real, b: Real, guess: Real) -> Real:

@@ -6,27 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.count import CountLaw
-from distributions._core.domains import (
-    COUNT,
-    PROBABILITY,
-)
+from distributions._core.domains import COUNT, PROBABILITY
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
-from distributions._numeric.elementary import (
-    Real,
-    anywhere,
-    everywhere,
-    log,
-    log1p,
-    where,
-)
+from distributions._numeric.elementary import Real, anywhere, everywhere, log, log1p, where
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
-from distributions.special.beta import (
-    beta_tails,
-    log_binomial_term,
-)
+from distributions.special.beta import beta_tails, beta_tails_and_term, log_binomial_term
 
 # numpy's sampler works with 1 - prob and with logs, whose rounding grows with the size.
 _NUMPY_SIZE_LIMIT = 1e7
@@ -59,11 +46,15 @@ class Binomial(CountLaw):
             prob,
         )
 
-    def _mass_ratio(self, k: np.ndarray, size: float, prob: float) -> np.ndarray:
+    def _mass_ratio(self, k: Real, size: Real, prob: Real) -> Real:
         return (size - k) / (k + 1.0) * (prob / (1.0 - prob))
 
     def _tails(self, k: Real, size: Real, prob: Real) -> Tails:
         return beta_tails(1.0 - prob, prob, size - k, k + 1.0)
+
+    def _tails_and_mass(self, k: Real, size: Real, prob: Real) -> tuple[Tails, Real]:
+        tails, term = beta_tails_and_term(1.0 - prob, prob, size - k, k + 1.0)
+        return tails, term / ((size - k) * prob)
 
     def _guess(self, p: Tails, size: Real, prob: Real) -> Real:
         return self._cornish_fisher(p, size, prob)

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from numpy.typing import ArrayLike
 
-from distributions._core.domains import (
-    NON_NEGATIVE,
-)
+from distributions._core.domains import NON_NEGATIVE
 from distributions._core.inputs import Size
 from distributions._core.law import Law
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
-from distributions._numeric.elementary import (
-    Real,
-)
+from distributions._numeric.elementary import Real
 from distributions.laws.gamma import GammaKernels
 
 

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
-from distributions._core.domains import (
-    POSITIVE_OR_INFINITE,
-)
+from distributions._core.domains import POSITIVE_OR_INFINITE
 from distributions._core.inputs import Size
 from distributions._core.law import Law
 from distributions._core.lenient import lenient
@@ -42,9 +40,7 @@ from distributions.special.beta import (
     beta_tails_near_zero,
     log_beta_term,
 )
-from distributions.special.stirling import (
-    log_beta,
-)
+from distributions.special.stirling import log_beta
 from distributions.special.variates import gamma_variates, log_gamma_variates
 
 _GAMMA = Gamma(1.0)  # its kernels are the limits at an infinite df

@@ -6,10 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
-from distributions._core.domains import (
-    NON_NEGATIVE,
-    POSITIVE,
-)
+from distributions._core.domains import NON_NEGATIVE, POSITIVE
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
@@ -19,6 +16,7 @@ from distributions._numeric.elementary import (
     Real,
     both,
     everywhere,
+    exp,
     log,
     log_product,
     sqrt,
@@ -33,6 +31,7 @@ from distributions.special.gamma import (
     gamma_quantile,
     gamma_tails,
     gamma_tails_near_zero,
+    log_factorial,
     log_poisson_term,
 )
 from distributions.special.stirling import (
@@ -78,6 +77,16 @@ class GammaKernels(ContinuousLaw):
 
     def _quantile(self, p: Tails, shape: Real, rate: Real) -> Real:
         return self._completed(gamma_quantile(p.log_odds, shape) / rate, p, shape, rate)
+
+    def _search(self, p: Tails, shape: Real, rate: Real) -> Real:
+        log_z = (p.log_lower + log_factorial(shape)) / shape  # near 0 the tail is a power law
+        search = super()._search
+        return select(
+            log_z < -600,
+            lambda log_z, p, shape, rate: exp(log_z - log(rate)),
+            lambda log_z, *rest: search(*rest),
+            *(log_z, p, shape, rate),
+        )
 
     def _guess(self, p: Tails, shape: Real, rate: Real) -> Real:
         return gamma_guess(p.log_odds, shape) / rate

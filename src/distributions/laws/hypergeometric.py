@@ -6,21 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.count import CountLaw
-from distributions._core.domains import (
-    COUNT,
-    Constraint,
-)
+from distributions._core.domains import COUNT, Constraint
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
-from distributions._numeric.elementary import (
-    INF,
-    Real,
-    anywhere,
-    maximum,
-    minimum,
-    where,
-)
+from distributions._numeric.elementary import INF, Real, anywhere, maximum, minimum, where
 from distributions._numeric.tails import Tails
 from distributions.special.hypergeometric import log_table_mass, table_tail
 
@@ -52,7 +42,7 @@ class Hypergeometric(CountLaw):
     def _log_density(self, x: Real, m: Real, n: Real, k: Real) -> Real:
         return log_table_mass(x, m - x, k - x, n - k + x)
 
-    def _mass_ratio(self, x: np.ndarray, m: float, n: float, k: float) -> np.ndarray:
+    def _mass_ratio(self, x: Real, m: Real, n: Real, k: Real) -> Real:
         return (m - x) / (x + 1.0) * ((k - x) / (x + (n - k + 1.0)))
 
     def _tails(self, x: Real, m: Real, n: Real, k: Real) -> Tails:

@@ -6,10 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
-from distributions._core.domains import (
-    NON_NEGATIVE,
-    REAL,
-)
+from distributions._core.domains import NON_NEGATIVE, REAL
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
@@ -27,9 +24,7 @@ from distributions._numeric.elementary import (
 )
 from distributions._numeric.tails import Tails
 from distributions.special.normal import normal_quantile, normal_tails
-from distributions.special.stirling import (
-    LOG_SQRT_2PI,
-)
+from distributions.special.stirling import LOG_SQRT_2PI
 
 
 class LogNormal(ClosedFormLaw):

@@ -7,20 +7,12 @@ import math
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
-from distributions._core.domains import (
-    POSITIVE,
-    REAL,
-)
+from distributions._core.domains import POSITIVE, REAL
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
 from distributions._numeric.axes import Line
-from distributions._numeric.elementary import (
-    Real,
-    exp,
-    log,
-    log1p,
-)
+from distributions._numeric.elementary import Real, exp, log, log1p
 from distributions._numeric.tails import LogOdds, Tails
 
 

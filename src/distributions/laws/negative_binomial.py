@@ -6,11 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.count import CountLaw
-from distributions._core.domains import (
-    NON_NEGATIVE,
-    Constraint,
-    Domain,
-)
+from distributions._core.domains import NON_NEGATIVE, Constraint, Domain
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
@@ -28,12 +24,9 @@ from distributions._numeric.elementary import (
 )
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
-from distributions.laws.gamma import Gamma
 from distributions.laws.poisson import poisson_variates
-from distributions.special.beta import (
-    beta_tails,
-    log_beta_term,
-)
+from distributions.special.beta import beta_tails, beta_tails_and_term, log_beta_term
+from distributions.special.gamma import gamma_guess
 from distributions.special.variates import gamma_variates
 
 
@@ -100,20 +93,23 @@ class NegativeBinomial(CountLaw):
     def _log_density(self, k: Real, size: Real, prob: Real, fail: Real) -> Real:
         return select(k > 0, _log_mass, _log_mass_at_zero, k, size, prob, fail)
 
-    def _mass_ratio(self, k: np.ndarray, size: float, prob: float, fail: float) -> np.ndarray:
+    def _mass_ratio(self, k: Real, size: Real, prob: Real, fail: Real) -> Real:
         return (size + k) * fail / (k + 1.0)
 
     def _tails(self, k: Real, size: Real, prob: Real, fail: Real) -> Tails:
         return beta_tails(prob, fail, size, k + 1.0)
 
+    def _tails_and_mass(self, k: Real, size: Real, prob: Real, fail: Real) -> tuple[Tails, Real]:
+        tails, term = beta_tails_and_term(prob, fail, size, k + 1.0)
+        return tails, term / ((size + k) * fail)
+
     def _guess(self, p: Tails, size: Real, prob: Real, fail: Real) -> Real:
         # The gamma law that has the same variance and skewness, shifted to the same mean.
         shape, rate = 4.0 * size * fail / (1.0 + fail) ** 2, 2.0 * prob / (1.0 + fail)
-        return Gamma(1.0)._guess(p, shape, rate) + (0.5 - size * fail / (1.0 + fail))
+        return gamma_guess(p.log_odds, shape) / rate + (0.5 - size * fail / (1.0 + fail))
 
     def _draw(self, rng: np.random.Generator, n: int, size: Real, prob: Real, fail: Real) -> Real:
-        draws = gamma_variates(rng, n, size)
-        return poisson_variates(rng, n, (draws.item() if n == 1 else draws) * fail / prob)
+        return poisson_variates(rng, n, gamma_variates(rng, n, size) * fail / prob)
 
     def _mean(self, size: Real, prob: Real, fail: Real) -> Real:
         return size * fail / prob

@@ -6,26 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
-from distributions._core.domains import (
-    NON_NEGATIVE,
-    REAL,
-)
+from distributions._core.domains import NON_NEGATIVE, REAL
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
 from distributions._numeric.axes import Line
-from distributions._numeric.elementary import (
-    INF,
-    Real,
-    everywhere,
-    log,
-    where,
-)
+from distributions._numeric.elementary import INF, Real, everywhere, log, where
 from distributions._numeric.tails import Tails
 from distributions.special.normal import normal_quantile, normal_tails
-from distributions.special.stirling import (
-    LOG_SQRT_2PI,
-)
+from distributions.special.stirling import LOG_SQRT_2PI
 
 
 class Normal(ClosedFormLaw):

@@ -6,10 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
-from distributions._core.domains import (
-    POSITIVE,
-    Domain,
-)
+from distributions._core.domains import POSITIVE, Domain
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed, uniforms

@@ -6,20 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.count import CountLaw
-from distributions._core.domains import (
-    NON_NEGATIVE,
-)
+from distributions._core.domains import NON_NEGATIVE
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
-from distributions._numeric.elementary import (
-    INF,
-    Real,
-    anywhere,
-    everywhere,
-    sqrt,
-    where,
-)
+from distributions._numeric.elementary import INF, Real, anywhere, everywhere, sqrt, where
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.special.gamma import gamma_tails, log_poisson_term
@@ -48,7 +39,7 @@ class Poisson(CountLaw):
     def _log_density(self, k: Real, mean: Real) -> Real:
         return select(k > 0, log_poisson_term, lambda k, mean: -mean, k, mean)
 
-    def _mass_ratio(self, k: np.ndarray, mean: float) -> np.ndarray:
+    def _mass_ratio(self, k: Real, mean: Real) -> Real:
         return mean / (k + 1.0)
 
     def _tails(self, k: Real, mean: Real) -> Tails:

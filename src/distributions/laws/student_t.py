@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
-from distributions._core.domains import (
-    POSITIVE,
-    POSITIVE_OR_INFINITE,
-    REAL,
-)
+from distributions._core.domains import POSITIVE, POSITIVE_OR_INFINITE, REAL
 from distributions._core.inputs import Size
 from distributions._core.law import Law
 from distributions._core.lenient import lenient
+from distributions._core.shortcuts import Shortcut
 from distributions._core.streams import Seed, exponentials, uniforms
 from distributions._numeric.axes import Line
 from distributions._numeric.elementary import (
@@ -25,6 +23,9 @@ from distributions._numeric.elementary import (
     TINY,
     Real,
     anywhere,
+    asinh,
+    atan,
+    clip,
     copysign,
     cos,
     exp,
@@ -34,11 +35,15 @@ from distributions._numeric.elementary import (
     log1p_exp,
     maximum,
     minimum,
+    sin,
+    sinh,
     sqrt,
     where,
+    within,
 )
 from distributions._numeric.regions import select
-from distributions._numeric.tails import SmallTail, Tails
+from distributions._numeric.tails import LogOdds, SmallTail, Tails
+from distributions.laws.cauchy import Cauchy
 from distributions.special.beta import (
     beta_odds_quantile,
     beta_tails,
@@ -46,11 +51,7 @@ from distributions.special.beta import (
     power_law_odds,
 )
 from distributions.special.normal import normal_quantile, normal_tails, rough_normal_quantile
-from distributions.special.stirling import (
-    LOG_SQRT_2PI,
-    log_beta,
-    log_rising_excess,
-)
+from distributions.special.stirling import LOG_SQRT_2PI, log_beta, log_rising_excess
 
 
 class StudentT(ContinuousLaw):
@@ -77,17 +78,31 @@ class StudentT(ContinuousLaw):
         return core - (log(scale) + LOG_SQRT_2PI)
 
     def _tails(self, x: Real, df: Real, loc: Real, scale: Real) -> Tails:
-        return select(
-            df < INF, _standard_tails, lambda t, df: normal_tails(t), (x - loc) / scale, df
-        )
+        t = (x - loc) / scale
+        if type(df) is float:
+            return _CLOSED_TAILS[df](t) if df in _CLOSED_TAILS else _standard_tails(t, df)
+        return select(df < INF, _standard_tails, lambda t, df: normal_tails(t), t, df)
 
     def _quantile(self, p: Tails, df: Real, loc: Real, scale: Real) -> Real:
-        t = select(df < INF, _standard_quantile, lambda p, df: normal_quantile(p), p, df)
+        if type(df) is float:
+            t = _CLOSED_QUANTILES[df](p) if df in _CLOSED_QUANTILES else _standard_quantile(p, df)
+        else:
+            t = select(df < INF, _standard_quantile, lambda p, df: normal_quantile(p), p, df)
         return self._completed(loc + scale * t, p, df, loc, scale)
 
     def _guess(self, p: Tails, df: Real, loc: Real, scale: Real) -> Real:
         odds = p.log_odds
         return loc + scale * copysign(sqrt(df * _square_guess(abs(odds), df)), odds)
+
+    def _cdf_shortcut(
+        self, upper: bool, in_logs: bool, x: np.ndarray, df: float, *rest: float
+    ) -> Shortcut | None:
+        return None if df in _CLOSED_TAILS else super()._cdf_shortcut(upper, in_logs, x, df, *rest)
+
+    def _ppf_shortcut(
+        self, upper: bool, in_logs: bool, p: np.ndarray, df: float, *rest: float
+    ) -> Shortcut | None:
+        return None if df in _CLOSED_TAILS else super()._ppf_shortcut(upper, in_logs, p, df, *rest)
 
     def _draw(self, rng: np.random.Generator, n: int, df: Real, loc: Real, scale: Real) -> Real:
         """Bailey (1994): a coordinate of the bivariate t, whose radius has a closed form."""
@@ -158,10 +173,38 @@ def _standard_quantile(p: Tails, df: Real) -> Real:
 
 def _square_guess(odds: Real, df: Real) -> Real:
     """t^2 / df at positive log odds: the normal's, stretched, but within the power-law tail."""
-    z, half = rough_normal_quantile(odds), 0.5 * df
-    log_integral = (LOG_2 + log_beta(half, 0.5)) - log1p_exp(odds)
-    stretched = expm1((z * z + 1e-200) / (df * df / (df + 0.5)))
-    return minimum(stretched, 1.0 / power_law_odds(log_integral, half, 0.5))
+    z = rough_normal_quantile(odds)
+    stretched = expm1(z * z * ((1.0 + 0.5 / df) / df))
+    if within(stretched, TINY, 10.0):
+        return stretched
+    least = power_law_odds(log1p_exp(odds), LOG_2 + log_beta(0.5 * df, 0.5), 0.5 * df, 0.5)
+    return clip(stretched, TINY, 1.0 / least)
+
+
+def _quantile_at_two(p: Tails) -> Real:
+    return math.sqrt(2) * sinh(0.5 * p.log_odds)
+
+
+def _quantile_at_four(p: Tails) -> Real:
+    """The cdf is a cubic in t / sqrt(4 + t^2). This is its trigonometric root."""
+    half = 0.5 * p.log_odds
+    angle = atan(sinh(half)) / 3.0
+    root = exp(0.5 * abs(half))  # its square overflows before the quantile does
+    return math.sqrt(8) * sin(angle) * root * sqrt(cos(angle) * (1.0 + exp(-2.0 * abs(half))))
+
+
+_CAUCHY = Cauchy()
+_CLOSED_TAILS: dict[float, Callable[[Real], Tails]] = {
+    1: lambda t: _CAUCHY._tails(t, 0.0, 1.0),
+    2: lambda t: LogOdds(2.0 * asinh(t / math.sqrt(2))),
+    INF: normal_tails,
+}
+_CLOSED_QUANTILES: dict[float, Callable[[Tails], Real]] = {
+    1: lambda p: _CAUCHY._quantile(p, 0.0, 1.0),
+    2: _quantile_at_two,
+    4: _quantile_at_four,
+    INF: normal_quantile,
+}
 
 
 def _law(df: ArrayLike, ncp: ArrayLike | None) -> Law:

@@ -8,21 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
-from distributions._core.domains import (
-    REAL,
-    Constraint,
-)
+from distributions._core.domains import REAL, Constraint
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
-from distributions._numeric.elementary import (
-    INF,
-    Real,
-    everywhere,
-    log,
-    maximum,
-    minimum,
-)
+from distributions._numeric.elementary import INF, Real, everywhere, log, maximum, minimum
 from distributions._numeric.regions import select
 from distributions._numeric.tails import BothTails, SmallTail, Tails
 

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ClosedFormLaw
-from distributions._core.domains import (
-    POSITIVE,
-)
+from distributions._core.domains import POSITIVE
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
@@ -27,9 +25,7 @@ from distributions._numeric.hazard import hazard_tails, log_hazard
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import Tails
 from distributions.special.gamma import gamma_tails, gamma_tails_near_zero
-from distributions.special.stirling import (
-    log_gamma,
-)
+from distributions.special.stirling import log_gamma
 
 # Above this shape, differences of gamma functions cancel, and the moments are integrated.
 _NARROW_SHAPE = 8.0

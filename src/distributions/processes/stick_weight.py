@@ -137,7 +137,7 @@ class StickWeight(ContinuousLaw):
             return exp(log_time) / rate
 
         def discounted(log_time: Real, rate: Real, d: Real) -> Real:
-            return log1p_exp(log_time - log_gamma_variates(rng, log_time.size, rate / d)) / d
+            return log1p_exp(log_time - log_gamma_variates(rng, np.size(log_time), rate / d)) / d
 
         felt = d > NEGLIGIBLE_DISCOUNT * alpha
         later = select(felt, discounted, plain, log_gamma_variates(rng, n, m), alpha + d, d)

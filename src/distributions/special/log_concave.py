@@ -13,33 +13,40 @@ from distributions._numeric.elementary import (
     NAN,
     TINY,
     Real,
-    both,
     clip,
-    everywhere,
     exp,
+    expm1,
     log,
-    log1p,
     maximum,
     minimum,
     sqrt,
     where,
+    within,
 )
-from distributions._numeric.regions import select
+from distributions._numeric.regions import select, where_possible
 from distributions._numeric.series import SHORT, FixedRule
 from distributions._numeric.tails import SmallTail
-from distributions.special.coefficients import NUDGE_RULE, STEP_RULE, TAIL_RULE
+from distributions.special import coefficients
 
 NEGLIGIBLE = 36.0  # the density is dropped once its log has fallen by this much
-FEW = 600  # up to this many values, one quadrature beats the many numpy calls of the series
+FEW = 400  # up to this many values, one quadrature beats the many numpy calls of any series
+
+# Limits on the smaller shape. Below the first, the tail away from the mode may be so near 1 that
+# its complement loses digits. Above the second the log density cancels, as if r had been
+# rounded, which a quantile can afford.
+_LEAST_SHAPE, _MOST_SHAPE, _MOST_SHAPE_TO_INVERT = 0.005, 2000.0, 1e12
+
 # Steps are measured against the scale on which the density changes.
-LAST_STEP = 1e-5  # the next would be the cube of this
-SHORT_STEP = 0.5  # six nodes integrate the density over this much,
-NUDGE = 0.025  # and three over this much
+_LAST_STEP = 1e-5  # the next would be the cube of this
+_SHORT_STEP = 0.5  # seven nodes integrate the density over this much,
+_NUDGE = 0.06  # and four over this much
 _ROUNDS = 12
 
-_over_nudge, _over_step, _over_tail = (
-    FixedRule(*rule) for rule in (NUDGE_RULE, STEP_RULE, TAIL_RULE)
-)
+_over_nudge = FixedRule(*coefficients.NUDGE_RULE)
+_over_step = FixedRule(*coefficients.STEP_RULE)
+_over_wide_tail = FixedRule(*coefficients.WIDE_RULE)
+_over_tail = FixedRule(*coefficients.TAIL_RULE)  # enough nodes from a shape of 0.5
+_over_narrow_tail = FixedRule(*coefficients.NARROW_RULE)  # and from 2
 
 
 class Shapes(Protocol):
@@ -49,9 +56,14 @@ class Shapes(Protocol):
     def a(self) -> Real:
         """The smaller shape."""
 
-    @property
     def peak(self) -> Real:
         """The density of log r at its mode."""
+
+    def few(self) -> int:
+        """`FEW` for these shapes: more, if their series are long."""
+
+    def is_moderate(self, r: Real) -> bool:
+        """Whether the arithmetic below stays in range at every r."""
 
     def fall(self, r: Real) -> Real:
         """How far the log density lies below the peak's."""
@@ -62,90 +74,105 @@ class Shapes(Protocol):
     def decay(self, r: Real, u: Real) -> Real:
         """The density a step u away, over the density at r."""
 
-    def tails(self, r: Real, fall: Real) -> SmallTail: ...
+    def reach(self) -> tuple[Real, Real]:
+        """How far below and above the mode the density becomes negligible."""
+
+    def by_region(self, r: Real) -> tuple[SmallTail, Real]:
+        """The tails by series and fractions, and the fall. It takes any r and any shapes."""
 
 
-def suits_quadrature(x: Real, least_shape: Real, most_shape: Real = 0.0) -> bool:
-    """Below these shapes the rule is too coarse; above them the log density cancels."""
-    if type(x) is ndarray and x.size > FEW:
+def suits_quadrature(shapes: Shapes, r: Real, most_shape: float = _MOST_SHAPE) -> bool:
+    a = shapes.a
+    size = r.size if type(r) is ndarray else a.size if type(a) is ndarray else 1
+    if size > FEW and size > shapes.few():
         return False
-    return everywhere(both(most_shape < 1e30, (least_shape >= 0.5) & (least_shape <= 2000)))
+    return within(a, _LEAST_SHAPE, most_shape) and shapes.is_moderate(r)
 
 
-def tail_by_quadrature(shapes: Shapes, r: Real, fall: Real, down: Real, up: Real) -> SmallTail:
+def tail_by_quadrature(shapes: Shapes, r: Real, peak: Real, fall: Real, slope: Real) -> SmallTail:
     """Integrate away from the mode, until the density is negligible.
 
-    By concavity that happens within NEGLIGIBLE / slope, and within the distances `down` and
-    `up` that it takes from the mode itself.
+    By concavity that happens within NEGLIGIBLE / slope, and within its reach from the mode.
     """
-    end = clip(NEGLIGIBLE / (TINY - shapes.slope(r)), -down, up)
-    return SmallTail(end > 0, shapes.peak * abs(_over_tail(shapes.decay, r, end)), -fall)
+    down, up = shapes.reach()
+    end = clip(NEGLIGIBLE / (TINY - slope), -down, up)
+    a = shapes.a
+    least = a.item(a.argmin()) if type(a) is ndarray else a
+    if least >= 0.5:
+        area, _ = (_over_tail if least < 2 else _over_narrow_tail)(shapes.decay, r, end)
+    else:  # a long, slow tail, whose log is straight from here on
+        end = clip(end, -NEGLIGIBLE, NEGLIGIBLE)
+        area, last = _over_wide_tail(shapes.decay, r, end)
+        area -= last / shapes.slope(r * exp(end))
+    return SmallTail(end > 0, peak * abs(area), -fall)
 
 
 def invert(shapes: Shapes, goal: Real, start: Real) -> Real:
     """The r at which the log odds meet the goal, by Halley's method. NaN where that fails."""
-    return _evaluate(start, goal, _ROUNDS, shapes)
+    return _from(start, goal, _ROUNDS, shapes)
 
 
-def _evaluate(r: Real, goal: Real, rounds: int, shapes: Shapes) -> Real:
-    usable = (r > TINY) & (r < 1 / TINY)
-    if rounds == 0 or not everywhere(usable):
-        return select(rounds > 0 and usable, _evaluate, lambda *_: NAN, r, goal, rounds, shapes)
-    fall = shapes.fall(r)
-    is_upper, factor, exponent = shapes.tails(r, fall)
+def _from(r: Real, goal: Real, rounds: int, shapes: Shapes) -> Real:
+    """Evaluate the tails at r, and step on the log odds."""
+    peak, slope = shapes.peak(), shapes.slope(r)
+    if rounds and suits_quadrature(shapes, r, _MOST_SHAPE_TO_INVERT):
+        fall = shapes.fall(r)
+        is_upper, factor, exponent = tail_by_quadrature(shapes, r, peak, fall, slope)
+        hazard = peak / factor
+    elif rounds and within(r, TINY, 1 / TINY):
+        (is_upper, factor, exponent), fall = shapes.by_region(r)
+        hazard = peak / factor * exp(-fall - exponent)
+    else:
+        usable = rounds > 0 and (r > TINY) & (r < 1 / TINY)
+        return select(usable, _from, lambda *_: NAN, r, goal, rounds, shapes)
     small = factor * exp(exponent)
     large = 1.0 - small
     odds = log(factor / large) + exponent
-    gain = shapes.peak / (factor * large) * exp(-fall - exponent)
-    miss = goal + where(is_upper, odds, -odds)
-    return _step(r, goal, rounds, shapes, miss, gain, where(is_upper, large, small))
+    miss, lower = goal + where(is_upper, odds, -odds), where(is_upper, large, small)
+    gain = hazard / large  # the derivative of the log odds
+    newton = miss / gain
+    u = newton / maximum(1.0 + 0.5 * newton * (slope + (lower + lower - 1.0) * gain), 0.5)
+    scale = abs(slope) + (sqrt(shapes.a) + 0.5)
+    growth = expm1(miss)
+    lacking = growth / (gain + gain * lower * growth)
+    return _step(r, u, lacking, scale, goal, rounds - 1, shapes)
 
 
 def _step(
-    r: Real, goal: Real, rounds: int, shapes: Shapes, miss: Real, gain: Real, lower: Real
+    r: Real, u: Real, lacking: Real, scale: Real, goal: Real, rounds: int, shapes: Shapes
 ) -> Real:
-    """One step from r, where the log odds miss by `miss` and have the derivative `gain`."""
-    slope = shapes.slope(r)
-    bend = (lower - 0.5) * gain + 0.5 * slope  # half the second derivative, over the first
-    newton = miss / gain
-    u = newton / maximum(1.0 + bend * newton, 0.5)
-    size = abs(u) * (abs(slope) + (sqrt(shapes.a) + 0.5))
-    worst = float(np.maximum.reduce(size)) if type(size) is ndarray else size
-    if worst < LAST_STEP:
+    """Take the step u, toward a point that lies `lacking` times the density at r away in mass."""
+    size = abs(u * scale)
+    worst = size.item(size.argmax()) if type(size) is ndarray else size
+    if worst < _LAST_STEP:
         return r * exp(u)
-    state = r, u, goal, rounds - 1, shapes, miss, gain, lower
-    if worst < SHORT_STEP and rounds > 1 and (type(r) is not ndarray or r.size <= SHORT):
-        return _advance(*state, _over_nudge if worst < NUDGE else _over_step)
-    near = rounds > 1 and size < SHORT_STEP
-    return select(size < LAST_STEP, lambda _, r, u, *__: r * exp(u), _continue, near, *state)
+    if not rounds:
+        return where(size < _LAST_STEP, r * exp(u), NAN)
+    state = r, u, lacking, scale, goal, rounds, shapes
+    is_long = type(size) is ndarray and size.size > SHORT
+    if is_long and np.count_nonzero(done := size < _LAST_STEP) > 0.2 * size.size:
+        return select(done, lambda r, u, *_: r * exp(u), _step, *state)
+    if worst < _SHORT_STEP:
+        return _advance(*state, _over_nudge if worst < _NUDGE else _over_step)
+    return where_possible(size < _SHORT_STEP, _step, _restart, *state)
 
 
-def _continue(near: Real, *state: Real) -> Real:
-    if type(near) is ndarray and near.size <= SHORT:  # a split would cost more than it saves
-        near = everywhere(near)
-    return select(near, _advance, _restart, *state)
-
-
-def _restart(r: Real, u: Real, goal: Real, rounds: int, shapes: Shapes, *_: Real) -> Real:
-    return _evaluate(r * exp(minimum(u, 30.0)), goal, rounds, shapes)
+def _restart(r: Real, u: Real, _: Real, __: Real, goal: Real, rounds: int, shapes: Shapes) -> Real:
+    return _from(r * exp(minimum(u, 30.0)), goal, rounds, shapes)
 
 
 def _advance(
     r: Real,
     u: Real,
+    lacking: Real,
+    scale: Real,
     goal: Real,
     rounds: int,
     shapes: Shapes,
-    miss: Real,
-    gain: Real,
-    lower: Real,
-    integral: FixedRule = _over_step,
+    integral: FixedRule,
 ) -> Real:
-    """After a short step, update the tails by the mass stepped over."""
-    moved = gain * integral(shapes.decay, r, u)
-    lost = -moved * lower  # the relative changes in the upper tail and in the lower
-    won = moved + lost
-    miss = miss + log1p(lost) - log1p(won)
-    won += 1.0
-    gain = gain * shapes.decay(r, u) / (won * (1.0 + lost))
-    return _step(r * exp(u), goal, rounds, shapes, miss, gain, lower * won)
+    """After a short step, count the mass stepped over in place of evaluating the tails again."""
+    passed, decay = integral(shapes.decay, r, u)
+    r, lacking = r * exp(u), (lacking - passed) / decay
+    u = lacking / (1.0 + 0.5 * lacking * shapes.slope(r))
+    return _step(r, u, lacking, scale, goal, rounds - 1, shapes)

@@ -3,11 +3,9 @@
 import math
 
 from distributions._numeric.elementary import (
-    LOG_2,
     Real,
     copysign,
     log,
-    log1p_exp,
     minimum,
     sqrt,
 )
@@ -60,7 +58,5 @@ def _far_tail(depth: Real) -> Real:
 
 
 def rough_normal_quantile(log_odds: Real) -> Real:
-    """The quantile to about 0.2%, to start a search (Winitzki 2008)."""
-    depth = 2.0 * log1p_exp(log_odds) - (log_odds + 2 * LOG_2)  # -log(4 p (1 - p))
-    shift = depth - 8.66149
-    return copysign(sqrt(abs(sqrt(shift * shift + 27.21088 * depth) + shift)), log_odds)
+    """The quantile to 0.3% within three of 0, and to 1% beyond, to start a search."""
+    return log_odds / sqrt(sqrt(0.25 * log_odds * log_odds + 1.575) + 1.29)

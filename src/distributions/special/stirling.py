@@ -4,6 +4,7 @@ import math
 
 from distributions._numeric.elementary import (
     HUGE,
+    INF,
     TINY,
     Real,
     anywhere,
@@ -37,7 +38,10 @@ _ATANH_REMAINDER = Polynomial(ATANH_SERIES[:8])
 def stirling_error(a: Real) -> Real:
     """log Gamma(a) minus Stirling's approximation, for a >= 4."""
     inverse = 1.0 / a
-    return _STIRLING_ERROR(inverse * inverse) * inverse
+    square = inverse * inverse
+    if within(a, 99.0, INF):  # three terms of the series are enough
+        return ((square * (1 / 1260) - 1 / 360) * square + 1 / 12) * inverse
+    return _STIRLING_ERROR(square) * inverse
 
 
 def log_gamma_1p(a: Real) -> Real:
@@ -62,8 +66,10 @@ def _log_gamma_large(a: Real) -> Real:
 
 def saddle_factor(a: Real) -> Real:
     """a^a exp(-a) / Gamma(a) for a > 0; about sqrt(a / 2 pi) when a is large."""
-    if type(a) is float and TINY < a < _MATH_GAMMA_LIMIT:
-        return a**a / math.gamma(a) * math.exp(-a)
+    if type(a) is float and a > TINY:
+        if a < _MATH_GAMMA_LIMIT:
+            return a**a / math.gamma(a) * math.exp(-a)
+        return _saddle_factor_large(a)
     return select(a < 4, _saddle_factor_small, _saddle_factor_large, a)
 
 

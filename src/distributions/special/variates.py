@@ -9,6 +9,7 @@ from distributions._numeric.elementary import (
     Real,
     anywhere,
     everywhere,
+    exp,
     log,
     log1p,
     minimum,
@@ -21,37 +22,40 @@ from distributions._numeric.regions import subset
 _FLOATS_UP_TO = 6
 
 
-def gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> np.ndarray:
-    """n draws of Gamma(shape, 1). A shape of 0 gives 0."""
+def gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> Real:
+    """n draws of Gamma(shape, 1), or a float if n is 1 and the shape is one. Shape 0 gives 0."""
     draws, log_boost = _boosted(rng, n, shape)
-    return draws if log_boost is None else draws * np.exp(log_boost)
+    return draws if log_boost is None else draws * exp(log_boost)
 
 
-def log_gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> np.ndarray:
+def log_gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> Real:
     """Logs of gamma draws, which stay finite where the draws of a small shape underflow."""
     draws, log_boost = _boosted(rng, n, shape)
-    return np.log(draws) if log_boost is None else np.log(draws) + log_boost
+    return log(draws) if log_boost is None else log(draws) + log_boost
 
 
-def inverse_root_mean_squares(rng: np.random.Generator, n: int, df: Real) -> np.ndarray:
+def inverse_root_mean_squares(rng: np.random.Generator, n: int, df: Real) -> Real:
     """Draws of 1 / sqrt(V / df), with V chi-squared on df."""
     half = minimum(0.5 * df, 1e300)
     if anywhere(half < 0.1):  # V may underflow where its root does not
-        return np.exp(0.5 * (log(half) - log_gamma_variates(rng, n, half)))
-    return np.sqrt(half / gamma_variates(rng, n, half))
+        return exp(0.5 * (log(half) - log_gamma_variates(rng, n, half)))
+    return sqrt(half / gamma_variates(rng, n, half))
 
 
-def _boosted(rng: np.random.Generator, n: int, shape: Real) -> tuple[np.ndarray, Real]:
+def _boosted(rng: np.random.Generator, n: int, shape: Real) -> tuple[Real, Real]:
     """Below shape 1, G(shape) = G(shape + 1) U^(1 / shape): the first factor, the second's log."""
     small = shape < 1
     if not anywhere(small):
         return _marsaglia_tsang(rng, n, shape), None
     draws = _marsaglia_tsang(rng, n, shape + small)
-    return draws, where(small, -rng.standard_exponential(n) / shape, 0.0)
+    exponentials = rng.standard_exponential(None if type(draws) is float else n)
+    return draws, where(small, -exponentials / shape, 0.0)
 
 
-def _marsaglia_tsang(rng: np.random.Generator, n: int, shape: Real) -> np.ndarray:
+def _marsaglia_tsang(rng: np.random.Generator, n: int, shape: Real) -> Real:
     """Marsaglia and Tsang (2000), for shapes of at least 1."""
+    if n == 1 and type(shape) is float:
+        return _one_draw(rng, shape)
     if n <= _FLOATS_UP_TO:
         shapes = shape.tolist() if type(shape) is np.ndarray else [float(shape)] * n
         return np.array([_one_draw(rng, shape) for shape in shapes])
