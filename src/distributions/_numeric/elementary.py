@@ -21,7 +21,7 @@ EPS = sys.float_info.epsilon
 HUGE = sys.float_info.max
 TINY = 1e-280  # below this, a product or a quotient may leave the normal range
 LOG_2 = math.log(2)
-_QUICK_SEARCH = 4000  # argmax starts sooner than a reduction, but copies a read-only array
+_LONG = 4000  # past this length, the cost of each element outweighs that of a few more calls
 
 
 def _on_both(on_float: Callable[[float], float], on_array: np.ufunc) -> Callable[[Real], Real]:
@@ -56,9 +56,16 @@ rint = _on_both(lambda x: float(round(x)), np.rint)
 
 
 def where(condition: Mask, if_true: Real, if_false: Real) -> Real:
-    if type(condition) is ndarray:
-        return np.where(condition, if_true, if_false)
-    return if_true if condition else if_false
+    if type(condition) is not ndarray:
+        return if_true if condition else if_false
+    if condition.size > _LONG:
+        first, second = np.asarray(if_true), np.asarray(if_false)
+        if first.dtype == second.dtype == float and condition.dtype == bool:
+            # numpy's own branches on each element, and a mispredicted branch costs five times this.
+            bits = (first.view(np.int64) ^ second.view(np.int64)) * condition
+            bits ^= second.view(np.int64)
+            return bits.view(float)
+    return np.where(condition, if_true, if_false)
 
 
 def negate(condition: Mask) -> Mask:
@@ -91,7 +98,7 @@ def within(x: Real, low: Real, high: Real) -> bool:
         return everywhere((x > low) & (x < high))
     if type(x) is not ndarray:
         return low < x < high
-    if x.size > _QUICK_SEARCH:
+    if x.size > _LONG:  # argmin starts sooner than a reduction, but copies a read-only array
         return bool(np.minimum.reduce(x, None) > low and np.maximum.reduce(x, None) < high)
     return not x.size or (x.item(x.argmin()) > low and x.item(x.argmax()) < high)
 
@@ -118,7 +125,7 @@ def largest(x: Real) -> float:
     """The greatest element, passing over NaN."""
     if type(x) is not ndarray:
         return x
-    found = x.item(x.argmax()) if x.size <= _QUICK_SEARCH else NAN
+    found = x.item(x.argmax()) if x.size <= _LONG else NAN
     return found if found == found else float(np.fmax.reduce(x, None))
 
 

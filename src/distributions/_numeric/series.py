@@ -5,6 +5,7 @@ its arithmetic, so all the terms are formed at once, as the rows of a matrix.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy import ndarray
@@ -13,10 +14,11 @@ from distributions._numeric.elementary import Real
 
 SHORT = 200  # the length at which a row of a matrix costs as much as a numpy call
 _LARGEST_MATRIX = 100_000  # elements; the temporaries of a larger one leave the cache
+_GROUP = 6
 _ROW_NUMBERS = np.arange(1.0, 257.0)[:, None]
 
 
-def horner(descending: Sequence[Real], x: Real) -> Real:
+def horner(descending: Sequence[Real] | ndarray, x: Real) -> Real:
     """The polynomial with these coefficients (at least two), highest power first."""
     total = descending[0] * x + descending[1]
     for coefficient in descending[2:]:
@@ -29,7 +31,7 @@ def powers(x: ndarray, count: int) -> ndarray:
     """Rows 1, x, x^2, ..., `count` in all."""
     rows = np.empty((count, x.size))
     rows[0] = 1.0
-    if x.size <= SHORT:
+    if x.size <= SHORT // 2:
         rows[1:] = x
         return np.multiply.accumulate(rows, 0, out=rows)
     for k in range(1, count):
@@ -50,9 +52,22 @@ class Polynomial:
             for coefficient in self._descending:
                 total = total * x + coefficient
             return total
-        if type(x) is ndarray and x.ndim == 1 and x.size <= SHORT:
-            return self._row.dot(powers(x, self._row.size))
+        if type(x) is ndarray and x.ndim == 1:
+            if self._row.size > 2 * _GROUP and SHORT // 4 < x.size <= 30 * SHORT:
+                rows = powers(x, _GROUP + 1)
+                return horner(self._groups.dot(rows[:-1]), rows[-1])
+            if x.size <= SHORT:
+                return self._row.dot(powers(x, self._row.size))
         return horner(self._descending, x)
+
+    @cached_property
+    def _groups(self) -> ndarray:
+        """Rows of coefficients, for Horner's rule in x^6 (Paterson and Stockmeyer 1973)."""
+        return (
+            np.append(self._row, [0.0] * (-self._row.size % _GROUP))
+            .reshape(-1, _GROUP)[::-1]
+            .copy()
+        )
 
 
 class FixedRule:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,10 +12,11 @@ from distributions._core.domains import COUNT, PROBABILITY
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.streams import Seed
-from distributions._numeric.elementary import Real, anywhere, everywhere, log, log1p, where
+from distributions._numeric.elementary import Real, anywhere, everywhere, log, log1p, minimum, where
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.special.beta import beta_tails, beta_tails_and_term, log_binomial_term
+from distributions.special.variates import SEARCH_FROM, SEARCH_MEAN, counts_by_search
 
 # numpy's sampler works with 1 - prob and with logs, whose rounding grows with the size.
 _NUMPY_SIZE_LIMIT = 1e7
@@ -62,7 +65,15 @@ class Binomial(CountLaw):
     def _draw(self, rng: np.random.Generator, n: int, size: Real, prob: Real) -> Real:
         if anywhere(size > _NUMPY_SIZE_LIMIT):
             return super()._draw(rng, n, size, prob)
-        return rng.binomial(np.int64(size), prob, n)
+        if n < SEARCH_FROM:
+            return rng.binomial(np.int64(size), prob, n)
+        size = np.broadcast_to(size, n)
+        return select(
+            size * minimum(prob, 1.0 - prob) < SEARCH_MEAN,
+            partial(_few_successes_or_failures, rng),
+            lambda size, prob: rng.binomial(np.int64(size), prob),
+            *(size, prob),
+        )
 
     def _mean(self, size: Real, prob: Real) -> Real:
         return size * prob
@@ -78,6 +89,13 @@ class Binomial(CountLaw):
 
     def _partial_mean(self, k: Real, upper: bool, size: Real, prob: Real) -> Real:
         return size * prob * self._guarded_tails(k - 1.0, size - 1.0, prob).get(upper, False)
+
+
+def _few_successes_or_failures(rng: np.random.Generator, size: np.ndarray, prob: Real) -> Real:
+    rare = minimum(prob, 1.0 - prob)
+    counts = counts_by_search(rng, np.exp(size * log1p(-rare)), rare / (1.0 - rare), size)
+    counts = np.minimum(counts, size)  # the masses may sum to a hair under the uniform
+    return where(prob > 0.5, size - counts, counts)
 
 
 def dbinom(x: ArrayLike, size: ArrayLike, prob: ArrayLike, *, log: bool = False) -> Real:

@@ -48,7 +48,10 @@ class Normal(ClosedFormLaw):
         return mean + sd * normal_quantile(p)
 
     def _draw(self, rng: np.random.Generator, n: int, mean: Real, sd: Real) -> Real:
-        return mean + sd * rng.standard_normal(n)
+        draws = rng.standard_normal(None if n == 1 else n)
+        draws *= sd
+        draws += mean
+        return draws
 
     def _mean(self, mean: Real, sd: Real) -> Real:
         return mean

@@ -13,6 +13,7 @@ from distributions._core.streams import Seed, uniforms
 from distributions._numeric.elementary import (
     INF,
     NAN,
+    TINY,
     Real,
     exp,
     expm1,
@@ -24,6 +25,7 @@ from distributions._numeric.elementary import (
     scaled_exp,
     sqrt,
     where,
+    within,
 )
 from distributions._numeric.tails import OneTail, Tails
 
@@ -72,6 +74,14 @@ class Pareto(ClosedFormLaw):
     def _log_density(self, x: Real, shape: Real, xmin: Real) -> Real:
         return log_product(shape, 1.0 / xmin) - (shape + 1.0) * _span(x, xmin)
 
+    def _density(self, x: Real, shape: Real, xmin: Real) -> Real:
+        if largest(shape) < 30 and within(xmin, TINY, INF):  # a high power magnifies rounding
+            fall = (x if _is_unit(xmin) else x / xmin) ** (-1.0 - shape)
+            if _is_unit(xmin) or within(fall, TINY, INF):
+                fall *= shape / xmin
+                return fall
+        return super()._density(x, shape, xmin)
+
     def _tails(self, x: Real, shape: Real, xmin: Real) -> Tails:
         return OneTail(-shape * _span(x, xmin), is_upper=True, in_logs=True)
 
@@ -102,13 +112,22 @@ class Pareto(ClosedFormLaw):
         return shape * xmin * where(power == 0, span, expm1(power * span) / power)
 
 
+def _is_unit(xmin: Real) -> bool:
+    """The default needs no rescaling, and so no guard against its overflow."""
+    return type(xmin) is float and xmin == 1
+
+
 def _grown(xmin: Real, span: Real) -> Real:
     """xmin exp(span) for span >= 0: the inverse of `_span`."""
+    if _is_unit(xmin):
+        return exp(span)
     return xmin * exp(span) if largest(span) < 700 else scaled_exp(xmin, span)
 
 
 def _span(x: Real, xmin: Real) -> Real:
     """log(x / xmin) for x >= xmin."""
+    if _is_unit(xmin):
+        return log(x)
     excess = x - xmin
     excess /= xmin
     span = log1p(excess)

@@ -14,11 +14,10 @@ from distributions._numeric.elementary import INF, Real, anywhere, everywhere, s
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.special.gamma import gamma_tails, log_poisson_term
+from distributions.special.variates import SEARCH_FROM, SEARCH_MEAN, counts_by_search
 
 # numpy's sampler compares logs whose rounding grows with the mean; past this it starts to show.
 _NUMPY_MEAN_LIMIT = 1e8
-_SEARCH_FROM = 1500  # this many draws repay the numpy calls of a search
-_SEARCH_MEAN, _SEARCH_COUNT = 15.0, 70  # at that mean, a larger count has probability 1e-24
 
 
 class Poisson(CountLaw):
@@ -69,34 +68,15 @@ class Poisson(CountLaw):
 
 def poisson_variates(rng: np.random.Generator, n: int, mean: Real) -> np.ndarray:
     """n Poisson draws at any mean: integers, or floats if some mean is very large."""
-    if n < _SEARCH_FROM or not anywhere(mean < _SEARCH_MEAN):
+    if n < SEARCH_FROM or not anywhere(mean < SEARCH_MEAN):
         return _any_mean(rng, n, mean)
-    # Low means, which are a GLM's, go faster by inversion all in step.
     mean = np.broadcast_to(mean, n)
     return select(
-        mean < _SEARCH_MEAN,
-        lambda mean: _search(rng.random(mean.size), np.exp(-mean), mean, 0).astype(np.int64),
+        mean < SEARCH_MEAN,
+        lambda mean: counts_by_search(rng, np.exp(-mean), mean, None),
         lambda mean: _any_mean(rng, mean.size, mean),
         mean,
     )
-
-
-def _search(left: np.ndarray, mass: np.ndarray, mean: np.ndarray, k: int) -> np.ndarray:
-    """How many masses, from that of k on, fit in what is left of each uniform."""
-    counts = np.zeros(left.size, np.uint8)
-    while k < _SEARCH_COUNT:
-        left -= mass
-        further = left >= 0
-        counts += further.view(np.uint8)
-        k += 1
-        mass *= mean
-        mass *= 1.0 / k
-        if 8 * np.count_nonzero(further) < left.size:  # few enough to be worth gathering
-            some = further.nonzero()[0]
-            if some.size:
-                counts[some] += _search(left[some], mass[some], mean[some], k)
-            break
-    return counts
 
 
 def _any_mean(rng: np.random.Generator, n: int, mean: Real) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Gamma variates, from which other laws build their samplers."""
+"""Gamma variates and small counts, from which the laws build their samplers."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import subset
 
 _FLOATS_UP_TO = 6
+SEARCH_FROM = 1500  # this many draws repay the numpy calls of a search for counts
+SEARCH_MEAN, _SEARCH_COUNT = 30.0, 110  # at that mean, a larger count has probability 1e-29
 
 
 def gamma_variates(rng: np.random.Generator, n: int, shape: Real) -> Real:
@@ -85,3 +87,33 @@ def _propose(z: Real, u: Real, shape: Real) -> tuple[Real, Mask]:
     # Past 1e24 every candidate is right to rounding, and the ratio is noise. NaN and inf pass too.
     keep = log(u) < log_ratio
     return d + d * growth, keep if everywhere(d < 1e24) else keep | negate(d < 1e24)
+
+
+def counts_by_search(
+    rng: np.random.Generator, at_zero: np.ndarray, rate: Real, trials: Real | None
+) -> np.ndarray:
+    """Draws of small counts by inversion, all in step, given each one's mass at 0.
+
+    mass(k + 1) / mass(k) is rate / (k + 1), times (trials - k) for a binomial.
+    """
+    return _search(rng.random(at_zero.size), at_zero, rate, trials, 0).astype(np.int64)
+
+
+def _search(left: np.ndarray, mass: np.ndarray, rate: Real, trials: Real, k: int) -> np.ndarray:
+    """How many masses, from that of k on, fit in what is left of each uniform."""
+    counts = np.zeros(left.size, np.uint8)
+    while k < _SEARCH_COUNT:
+        left -= mass
+        further = left >= 0
+        counts += further.view(np.uint8)
+        mass *= rate
+        if trials is not None:
+            mass *= trials - k
+        k += 1
+        mass *= 1.0 / k
+        if 8 * np.count_nonzero(further) < left.size:  # few enough to be worth gathering
+            some = further.nonzero()[0]
+            if some.size:
+                counts[some] += _search(*subset((left, mass, rate, trials), some), k)
+            break
+    return counts
