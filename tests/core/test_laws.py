@@ -9,7 +9,7 @@ import distributions as d
 from distributions.extend import POSITIVE, REAL, SmallTail
 
 EXTREME = [1e-300, 1e-30, 1e-3, 7.0, 1e18, 1e100]
-LOG_P = -np.array([1e100, 1e15, 1e5, 700, 30, 1, 0.3, 1e-10, 1e-300])
+LOG_P = -np.array([1e308, 1e100, 1e15, 1e5, 700, 30, 1, 0.3, 1e-10, 1e-300])
 
 
 @pytest.mark.parametrize("a", EXTREME)
@@ -128,3 +128,64 @@ def test_a_beta_quantile_near_zero_keeps_its_digits_for_a_tiny_shape(a, b):
     got = [d.qbeta(upper, a, b, lower_tail=False), *d.qbeta(upper, [a] * 9, b, lower_tail=False)]
     # Rounding the probability alone moves log x by eps * upper / a.
     np.testing.assert_allclose(got, 1e-300, rtol=2e-15 * upper / a)
+
+
+def test_a_noisy_slope_does_not_end_the_search():
+    # This is Gamma(1e18, rate=1e300), and that is normal to 1e-9 of its spread.
+    want = 1e-282 * (1 + 1e-9 * stats.norm.isf(np.exp(-1)))
+    assert d.qbeta(-1, 1e18, 1e300, lower_tail=False, log_p=True) == pytest.approx(want, 1e-14, 0)
+
+
+def test_a_count_quantile_does_not_step_where_doubles_skip_counts():
+    assert d.qbinom(-1e308, 1e18, 1 - 1e-16, log_p=True) == 0  # even P(X = 0) is more
+
+
+@pytest.mark.parametrize("params", [(12, 0.9), (40, 0.02), (3000, 0.4)])
+def test_count_quantiles_recover_from_a_poor_guess(params):
+    class Misled(d.Binomial):
+        def _guess(self, p, size, prob):
+            return super()._guess(p, size, prob) + self._shift
+
+    p = np.random.default_rng(0).random(300)
+    for Misled._shift in (-40, -7, -1, 2, 11, 25):
+        want = stats.binom.ppf(p, *params)
+        np.testing.assert_array_equal(Misled(np.full(300, params[0]), params[1]).ppf(p), want)
+        np.testing.assert_array_equal([Misled(*params).ppf(value) for value in p[:30]], want[:30])
+
+
+def t_upper_tail(t, df):
+    return mp.betainc(df / 2, 0.5, 0, df / (df + t * t), regularized=True) / 2
+
+
+@pytest.mark.parametrize("df", [1, 2, 4])
+@mp.workdps(50)
+def test_the_closed_forms_of_the_t(df):
+    t = np.array([1e-3, 0.7, 3.0, 50.0, 1e8, 1e100, 1e250])
+    logs = np.array([float(mp.log(t_upper_tail(mp.mpf(value), df))) for value in t])
+    np.testing.assert_allclose(d.pt(-t, df, log_p=True), logs, 2e-15)
+    np.testing.assert_allclose(d.qt(logs, df, log_p=True, lower_tail=False), t, 3e-13)
+    assert d.qt(0.5, df) == 0
+    assert d.pt(0, df) == 0.5
+
+
+@pytest.mark.parametrize("shapes", [(1, 1), (0.03, 1), (70, 1), (1, 0.2), (1, 1e6), (0.5, 0.5)])
+@mp.workdps(350)
+def test_the_closed_forms_of_the_beta(shapes):
+    x = np.array([1e-200, 1e-9, 1e-4, 0.3, 0.8, 1 - 1e-9])
+    a, b = shapes
+    lower = [float(mp.log(mp.betainc(a, b, 0, v, regularized=True))) for v in x[:3]]
+    upper = [float(mp.log(mp.betainc(b, a, 0, 1 - mp.mpf(v), regularized=True))) for v in x[2:]]
+    for logs, at, lower_tail in ((lower, x[:2], True), (upper, x[2:], False)):
+        logs, flags = logs[: at.size], {"lower_tail": lower_tail, "log_p": True}
+        np.testing.assert_allclose(d.pbeta(at, a, b, **flags), logs, 1e-13)
+        np.testing.assert_allclose(d.qbeta(logs, a, b, **flags), at, 3e-13)
+
+
+@pytest.mark.parametrize("prob", [0.0, 0.02, 0.3, 0.5, 0.93, 1.0])
+def test_binomial_draws_with_a_size_for_each(prob):
+    sizes = np.resize([0, 1, 7, 59, 400], 100_000)
+    draws = d.rbinom(sizes.size, sizes, prob, rng=5)
+    assert draws.dtype == np.int64
+    for size in sizes[:5]:
+        seen = np.bincount(draws[sizes == size], minlength=size + 1).cumsum() / 20_000
+        assert abs(seen - stats.binom.cdf(np.arange(size + 1), size, prob)).max() < 0.015

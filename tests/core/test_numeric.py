@@ -12,6 +12,7 @@ from distributions._numeric.axes import HalfLine, Line, Segment
 from distributions._numeric.blocks import BLOCK, blockwise, on_floats
 from distributions._numeric.regions import select
 from distributions._numeric.roots import least_integer, solve_increasing
+from distributions._numeric.series import Polynomial
 from distributions._numeric.table import StepIndex, Table
 from distributions._numeric.tails import BothTails, LogOdds, OneTail, SmallTail
 
@@ -123,3 +124,19 @@ def test_the_root_search_survives_a_useless_slope(axis, ends, roots, slope):
 @given(st.floats(0, 1e300).map(math.floor), st.floats(0, 1e300))
 def test_the_integer_search_finds_the_least(answer, start):
     assert least_integer(lambda k: k >= float(answer), start, 0.0, math.inf) == float(answer)
+
+
+def test_where_on_a_long_array_is_numpys():
+    rng = np.random.default_rng(0)
+    values = rng.choice([0.0, -0.0, 1.5, -2.0, np.inf, np.nan], (2, 10_000))
+    condition = rng.random(10_000) < 0.5
+    for pair in (values, (values[0], 2.0), (-1.0, np.inf), (1, values[1]), (True, False)):
+        got, want = elementary.where(condition, *pair), np.where(condition, *pair)
+        assert (got.dtype, got.tobytes()) == (want.dtype, want.tobytes())
+
+
+@pytest.mark.parametrize("n", [1, 40, 51, 200, 5000, 7000])
+def test_a_polynomial_is_the_same_at_every_length(n):
+    coefficients, x = 0.7 ** np.arange(23.0), np.linspace(-1, 1, n)
+    want = np.polynomial.polynomial.polyval(x, coefficients)
+    np.testing.assert_allclose(Polynomial(list(coefficients))(x), want, 1e-15)

@@ -134,7 +134,8 @@ class CountLaw(DiscreteLaw):
             return self._search_from(k, excess, *rest)
 
         miss = abs(excess - 0.5 * mass)
-        near = both(self._has_mass_ratio(), (miss > 0.5 * mass + margin) & (miss < steps * mass))
+        near = (miss > 0.5 * mass + margin) & (miss < steps * mass) & (abs(k) < 2.0**52)
+        near = both(self._has_mass_ratio(), near)
         return where_possible(near, step, leap, k, excess, mass, margin, *rest)
 
     def _search_from(self, k: Real, excess: Real, p: Tails, *args: Real) -> Real:

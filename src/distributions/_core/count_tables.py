@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,7 +34,9 @@ if TYPE_CHECKING:
 TAIL_FUZZ = 1e-13
 MAX_TABLE = 1_000_000
 MAX_WINDOW = 500  # rounding builds up along a product of ratios; over this many it is 3e-14
-WINDOW_UP_TO = 3000  # longer arrays repay a table over their own range
+RANGE_FROM = 500  # this many values repay a table over their own range
+INDEX_FROM = 3000  # this many a guide index
+EXACT_DRAWS_FROM = 40_000  # and this many draws a table that is too wide for a window
 
 
 def thresholds(tails: Tails, upper: bool, in_logs: bool) -> Real:
@@ -52,6 +55,10 @@ class _Window(NamedTuple):
     before: float
     after: float
 
+    @property
+    def last(self) -> float:
+        return self.first + self.masses.size - 1
+
     def tails(self) -> BothTails:
         pieces = np.concatenate(((self.before,), self.masses, (self.after,)))
         return BothTails(np.add.accumulate(pieces[:-1]), np.add.accumulate(pieces[:0:-1])[::-1])
@@ -60,11 +67,12 @@ class _Window(NamedTuple):
 def _window(law: CountLaw, n: int, *args: float) -> _Window | None:
     """The body by the recurrence of the masses, scaled by the exact tails on either side."""
     low, high = law._support(*args)
-    if n > WINDOW_UP_TO or low == high or not law._has_mass_ratio():
+    if low == high or not law._has_mass_ratio():
         return None
-    mean, reach = law._mean(*args), 4.0 * law._std(*args) + 8.0
-    if not (reach < MAX_WINDOW / 2 and abs(mean) < 2**50):
+    mean, std = law._mean(*args), law._std(*args)
+    if not (4.0 * std + 8.0 < MAX_WINDOW / 2 and abs(mean) < 2**50):
         return None
+    reach = min(std * max(4.0, 2.0 * math.log10(n) - 2.0) + 8.0, MAX_WINDOW / 2)
     # Running on to a near end of the support is cheaper than evaluating a tail.
     first = low if mean - reach < low + 60 else floor(mean - reach)
     last = high if mean + reach > high - 60 else ceil(mean + reach)
@@ -76,17 +84,29 @@ def _window(law: CountLaw, n: int, *args: float) -> _Window | None:
         return None
     before = law._tails(first - 1.0, *args).lower if first > low else 0.0
     after = law._tails(last, *args).upper if last < high else 0.0
+    if (before + after - 2e-4) * n > 100:  # too many values would fall outside
+        return None
     masses *= (1.0 - before - after) / total
     return _Window(first, masses, before, after)
 
 
+def _covers(low: float, high: float, x: np.ndarray) -> bool:
+    """Whether so few of the values seem to lie outside that a table of their own would not pay."""
+    if x.size < RANGE_FROM:
+        return True
+    seen = x.flat[:: x.size // 61]
+    return bool(np.count_nonzero((seen < low) | (seen > high)) < 3)
+
+
 def pdf_table(law: CountLaw, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:
     window = _window(law, x.size, *args)
-    if window is None:
+    if window is None or not _covers(window.first, window.last, x):
         return _over_range_of(x, partial(law._guarded_density, in_logs), *args)
     masses = window.masses
-    if in_logs:  # the log of a mass near 1 would have no relative accuracy
-        masses = np.where(masses < 0.8, np.log(masses), np.nan)
+    if in_logs:
+        masses, top = np.log(masses), int(masses.argmax())
+        if masses[top] > -0.2:  # the log of a mass near 1 would have no relative accuracy
+            masses[top] = on_floats(law._log_density, window.first + top, *args)
     return _lookup(window.first, masses)
 
 
@@ -97,7 +117,7 @@ def cdf_table(
         return law._guarded_tails(k, *args).get(upper, in_logs)
 
     window = _window(law, x.size, *args)
-    if window is None:
+    if window is None or not _covers(window.first - 1.0, window.last, x):
         lookup = _over_range_of(x, kernel, *args)
     else:
         lookup = _lookup(window.first - 1.0, window.tails().smaller().get(upper, in_logs))
@@ -110,13 +130,13 @@ def ppf_table(
     least, most = (-INF, 0.0) if in_logs else (0.0, 1.0)
     if window := _window(law, p.size, *args):
         first, steps = window.first - 1.0, thresholds(window.tails(), upper, in_logs)
-    else:
+    if not window or not _covers(*sorted((steps[0], steps[-1])), p):
         seen = sample_of(p)
         seen = seen[(seen > least) & (seen < most)]
-        if p.size < 100 or not seen.size:
+        if p.size < RANGE_FROM or not seen.size:
             return None
         ends = OneTail(seen.min(), upper, in_logs), OneTail(seen.max(), upper, in_logs)
-        counts = _counts_between(law, ends, 2 * p.size, *args)
+        counts = _counts_between(law, ends, p.size, *args)
         if counts is None:
             return None
         first, steps = counts[0], blockwise(partial(law._threshold, upper, in_logs), counts, *args)
@@ -126,7 +146,7 @@ def ppf_table(
     if upper:  # a step at or below p is one below the next double
         steps, answers = np.nextafter(steps[::-1], -INF), answers[::-1].copy()
     steps = np.maximum.accumulate(np.minimum(np.maximum(steps, least), nextafter(most, -INF)))
-    if in_logs or p.size <= WINDOW_UP_TO:
+    if in_logs or p.size < INDEX_FROM:
         return lambda p: answers[steps.searchsorted(p)]
     index = StepIndex(steps, p.size)
     return lambda p: answers.take(index(p), mode="clip")
@@ -136,18 +156,23 @@ def draws_by_table(
     law: CountLaw, rng: np.random.Generator, n: int, *args: float
 ) -> np.ndarray | None:
     """n draws by inversion, unless the law is too spread out for a table to pay."""
-    counts = _counts_between(law, (OneTail(1e-4), OneTail(1e-4, True)), n // 3, *args)
-    if counts is None:
+    if window := _window(law, n, *args):
+        first, cdf = int(window.first) - 1, thresholds(window.tails(), False, False)
+    elif n < EXACT_DRAWS_FROM:
         return None
-    cdf = blockwise(partial(law._threshold, False, False), counts, *args)
-    index, first = StepIndex(np.maximum.accumulate(cdf), n), int(counts[0])
+    else:
+        counts = _counts_between(law, (OneTail(1e-4), OneTail(1e-4, True)), n // 10, *args)
+        if counts is None:
+            return None
+        first, cdf = int(counts[0]), blockwise(partial(law._threshold, False, False), counts, *args)
+    index = StepIndex(np.maximum.accumulate(cdf), n)
     draws = np.empty(n, np.int64)
     for start in range(0, n, BLOCK):
         u = rng.random(min(BLOCK, n - start))
         found = index(u)
         np.add(found, first, draws[start : start + BLOCK])
-        if found.min() == 0 or found.max() == counts.size:
-            beyond = ((found == 0) | (found == counts.size)).nonzero()[0]
+        if found.min() == 0 or found.max() == cdf.size:
+            beyond = ((found == 0) | (found == cdf.size)).nonzero()[0]
             exact = law.ppf(u[beyond])
             draws = draws if exact.max() < 2**63 else draws.astype(float)
             draws[start + beyond] = exact
@@ -175,7 +200,7 @@ def _counts_between(
 
 def _over_range_of(x: np.ndarray, kernel: Kernel, *args: float) -> Callable[..., np.ndarray] | None:
     """The kernel at every whole number in the range of x, if those are fewer than the values."""
-    if x.size < 500:
+    if x.size < RANGE_FROM:
         return None
     seen = sample_of(x)
     seen = np.sort(seen[abs(seen) < 2**52])

@@ -62,4 +62,4 @@ def sample_of(x: np.ndarray) -> np.ndarray:
     if x.size <= SAMPLE:
         return x.ravel().astype(float, copy=False)
     places = np.arange(0, x.size, x.size / SAMPLE).astype(np.intp)
-    return x.flat[np.minimum(places, x.size - 1)].astype(float)
+    return (x if x.ndim == 1 else x.flat)[np.minimum(places, x.size - 1)].astype(float)

@@ -112,7 +112,7 @@ def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: i
     # Stray outliers must not stretch the cells; a margin catches the tails not seen.
     low, high = seen[seen.size // 300], seen[-1 - seen.size // 300]
     margin = max((0.25 if n < 100_000 else 0.4) * (high - low), 1e-9 * max(1, abs(low)))
-    cells, terms = (12, 16) if n < 15_000 else (16, 12) if n < 200_000 else (160, 8)
+    cells, terms = (12, 16) if n < 60_000 else (32, 12) if n < 200_000 else (160, 8)
     while True:
         table = Table(sample, tolerance, low - margin, high + margin, cells, terms)
         declined = table.share_declined(seen)

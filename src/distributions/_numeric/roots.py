@@ -61,7 +61,9 @@ def solve_increasing(
         newton = axis.move(x, step)
         size = maximum(abs(goal), 1.0)
         close = (abs(step) < LAST_STEP) & (abs(miss) < LAST_STEP * size)
-        settled = close | ((newton == x) & (slope < INF)) | (abs(miss) <= EPS * size)
+        # A step too short to move x proves nothing far from the root, where the slope may be noise.
+        stuck = (newton == x) & (slope < INF) & (abs(miss) < 100.0)
+        settled = close | stuck | (abs(miss) <= EPS * size)
         trusted = (newton > below) & (newton < above) & ((abs(step) <= bracket.allowed) | settled)
         toward = copysign(bracket.stride, miss), where(short, ends[1], ends[0])
         x = where(trusted, newton, x)

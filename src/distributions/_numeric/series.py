@@ -99,10 +99,10 @@ class FixedRule:
         return end * total, value
 
 
-def _is_short(args: tuple[Real, ...]) -> bool:
+def _is_short(args: tuple[Real, ...], longest: int = SHORT) -> bool:
     for arg in args:
         if type(arg) is ndarray:
-            return arg.size <= SHORT
+            return arg.size <= longest
     return False
 
 
@@ -121,7 +121,7 @@ def ratio_series(ratio: Callable[..., Real], terms: int, *args: Real) -> Real:
 
 def continued_fraction(level: Callable[..., tuple[Real, Real]], depth: int, *args: Real) -> Real:
     """a(1) / (b(1) + a(2) / (b(2) + ...)), from the bottom up; level(k, *args) is (a, b)."""
-    if _is_short(args):
+    if _is_short(args, 6 * SHORT):
         levels = zip(*level(_ROW_NUMBERS[depth - 1 :: -1], *args))
     else:
         levels = (level(float(k), *args) for k in range(depth, 0, -1))  # type: ignore[assignment]

@@ -65,11 +65,12 @@ class Binomial(CountLaw):
     def _draw(self, rng: np.random.Generator, n: int, size: Real, prob: Real) -> Real:
         if anywhere(size > _NUMPY_SIZE_LIMIT):
             return super()._draw(rng, n, size, prob)
-        if n < SEARCH_FROM:
+        few = n >= SEARCH_FROM and size * minimum(prob, 1.0 - prob) < SEARCH_MEAN
+        if not anywhere(few):
             return rng.binomial(np.int64(size), prob, n)
         size = np.broadcast_to(size, n)
         return select(
-            size * minimum(prob, 1.0 - prob) < SEARCH_MEAN,
+            few,
             partial(_few_successes_or_failures, rng),
             lambda size, prob: rng.binomial(np.int64(size), prob),
             *(size, prob),

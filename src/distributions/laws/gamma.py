@@ -9,6 +9,7 @@ from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import NON_NEGATIVE, POSITIVE
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
+from distributions._core.shortcuts import Shortcut
 from distributions._core.streams import Seed
 from distributions._numeric.elementary import (
     INF,
@@ -90,6 +91,13 @@ class GammaKernels(ContinuousLaw):
 
     def _guess(self, p: Tails, shape: Real, rate: Real) -> Real:
         return gamma_guess(p.log_odds, shape) / rate
+
+    def _cdf_shortcut(
+        self, upper: bool, in_logs: bool, x: np.ndarray, shape: float, rate: float
+    ) -> Shortcut | None:
+        if x.size < (30_000 if shape < 0.1 else 5000):  # until then the series are quicker
+            return None
+        return super()._cdf_shortcut(upper, in_logs, x, shape, rate)
 
     def _draw(self, rng: np.random.Generator, n: int, shape: Real, rate: Real) -> Real:
         return gamma_variates(rng, n, shape) / rate

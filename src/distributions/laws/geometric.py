@@ -36,7 +36,8 @@ class Geometric(CountLaw):
     """
 
     domains = {"prob": Domain(0, 1, "(]")}
-    _shortcuts_from = 5000  # below this, the closed forms beat a table
+    _shortcuts_from = 32_000  # below this, the closed forms beat a table
+    _inversion_from = INF
 
     def __init__(self, prob: ArrayLike) -> None:
         super().__init__(prob=prob)

@@ -1,5 +1,7 @@
 """The continued fraction of the incomplete beta function, and its gamma limits."""
 
+import math
+
 from distributions._numeric.elementary import Real, largest, sqrt
 from distributions._numeric.series import continued_fraction
 
@@ -13,6 +15,9 @@ def _depth(x: Real, y: Real, variance: Real, distance: Real) -> int:
     """
     slow = x / (0.0837 * sqrt(y) + 0.01 * variance)
     levels = largest(slow + 7.2 * sqrt(sqrt(variance / (1.0 + 0.325 * distance))))
+    nearest = -largest(-distance)
+    if nearest > 5:  # in a tail the depth has a limit, however great the variance
+        levels = min(levels, 2.0 + 70.0 / math.sqrt(nearest) + 230.0 / nearest)
     return int(levels) + 3 if levels < MAX_DEPTH else MAX_DEPTH
 
 

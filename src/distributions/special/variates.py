@@ -20,7 +20,7 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import subset
 
 _FLOATS_UP_TO = 6
-SEARCH_FROM = 1500  # this many draws repay the numpy calls of a search for counts
+SEARCH_FROM = 4000  # this many draws repay the numpy calls of a search for counts
 SEARCH_MEAN, _SEARCH_COUNT = 30.0, 110  # at that mean, a larger count has probability 1e-29
 
 
