@@ -56,6 +56,8 @@ class ContinuousLaw(Law):
 
     def _completed(self, x: Real, p: Tails, *args: Real) -> Real:
         """The quantiles x of a quick method, with its NaNs replaced by the safeguarded search."""
+        if type(x) is float and x == x:
+            return x
         return select(x == x, first_argument, lambda _, *rest: self._search(*rest), x, p, *args)
 
     def _search(self, p: Tails, *args: Real) -> Real:

@@ -3,41 +3,29 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._core import count_tables
+from distributions._core import count_quantiles, count_tables
 from distributions._core.domains import INTEGER_FUZZ
 from distributions._core.inputs import as_flag, warn
 from distributions._core.law import DiscreteLaw
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.blocks import BLOCK
 from distributions._numeric.elementary import (
-    EPS,
-    HUGE,
     INF,
-    Mask,
     Real,
     anywhere,
-    both,
     ceil,
-    clip,
     everywhere,
-    exp,
     floor,
-    minimum,
-    negate,
     rint,
     where,
 )
-from distributions._numeric.regions import first_argument, select, where_possible
-from distributions._numeric.roots import least_integer
-from distributions._numeric.tails import OneTail, Tails
+from distributions._numeric.tails import Tails
 from distributions.special.normal import normal_quantile, rough_normal_quantile
-
-_STEPS, _JUMPS = 12, 2  # corrections to a guess, before a search takes over
 
 
 class CountLaw(DiscreteLaw):
@@ -97,56 +85,7 @@ class CountLaw(DiscreteLaw):
         return self._mean(*args) + std * (z + where(abs(bend) < 1e3, bend, 0.0)) + 0.5
 
     def _quantile(self, p: Tails, *args: Real) -> Real:
-        return self._confirm(self._guess(p, *args), _JUMPS, p, *args)
-
-    def _confirm(self, guess: Real, jumps: int, p: Tails, *args: Real) -> Real:
-        """A good guess is usually right, and one tail and one mass can show that."""
-        low, high = self._support(*args)
-        k = floor(clip(guess, low, minimum(high - 1.0, HUGE)))
-        if anywhere(k != k):
-            k = where(k == k, k, where(low > -INF, low, minimum(high - 1.0, 0.0)))
-        tails, mass = self._tails_and_mass(k, *args)
-        is_upper, factor, exponent = tails.smaller()
-        small = factor * exp(exponent)
-        excess = where(is_upper, p.upper - small, small - p.lower)  # cdf(k) - p
-        margin = 1e-9 * small + 2 * EPS  # p may be 1 - small, rounded
-        return self._settle(k, excess, mass, margin, _STEPS, jumps, p, *args)
-
-    def _settle(self, k: Real, excess: Real, mass: Real, margin: Real, *rest: Any) -> Real:
-        right = (excess > margin) & (excess < mass - margin)
-        return select(right, first_argument, self._correct, k, excess, mass, margin, *rest)
-
-    def _correct(
-        self, k: Real, excess: Real, mass: Real, margin: Real, steps: int, jumps: int, *rest: Any
-    ) -> Real:
-        """Step to a near answer by the masses, and jump toward a far one by Newton's method."""
-
-        def step(k: Real, excess: Real, mass: Real, margin: Real, p: Tails, *args: Real) -> Real:
-            up = excess < 0
-            ratio = self._mass_ratio(k - negate(up), *args)
-            moved = where(up, mass * ratio, mass / ratio)
-            state = k + (2.0 * up - 1.0), excess + where(up, moved, -mass), moved
-            return self._settle(*state, margin + 1e-9 * moved, steps - 1, jumps, p, *args)
-
-        def leap(k: Real, excess: Real, mass: Real, margin: Real, *rest: Any) -> Real:
-            if jumps and everywhere((abs(excess) < 1e6 * mass) & (mass > margin)):
-                return self._confirm(k + 1.0 - excess / mass, jumps - 1, *rest)
-            return self._search_from(k, excess, *rest)
-
-        miss = abs(excess - 0.5 * mass)
-        near = (miss > 0.5 * mass + margin) & (miss < steps * mass) & (abs(k) < 2.0**52)
-        near = both(self._has_mass_ratio(), near)
-        return where_possible(near, step, leap, k, excess, mass, margin, *rest)
-
-    def _search_from(self, k: Real, excess: Real, p: Tails, *args: Real) -> Real:
-        if not isinstance(p, OneTail):
-            p = OneTail(p.log_lower, False, True)
-        start = k + where(excess < 0, 1.0, -1.0)
-        return least_integer(self._reaches, start, *self._support(*args), p, *args)
-
-    def _reaches(self, k: Real, p: OneTail, *args: Real) -> Mask:
-        threshold = self._threshold(p.is_upper, p.in_logs, k, *args)
-        return threshold <= p.value if p.is_upper else threshold >= p.value
+        return count_quantiles.from_guess(self, self._guess(p, *args), p, *args)
 
     def _threshold(self, upper: bool, in_logs: bool, k: Real, *args: Real) -> Real:
         return count_tables.thresholds(self._guarded_tails(k, *args), upper, in_logs)

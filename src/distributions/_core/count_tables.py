@@ -84,7 +84,7 @@ def _window(law: CountLaw, n: int, *args: float) -> _Window | None:
         return None
     before = law._tails(first - 1.0, *args).lower if first > low else 0.0
     after = law._tails(last, *args).upper if last < high else 0.0
-    if (before + after - 2e-4) * n > 100:  # too many values would fall outside
+    if (before + after - 2e-4) * n > 30:  # too many values would fall outside
         return None
     masses *= (1.0 - before - after) / total
     return _Window(first, masses, before, after)
@@ -130,7 +130,7 @@ def ppf_table(
     least, most = (-INF, 0.0) if in_logs else (0.0, 1.0)
     if window := _window(law, p.size, *args):
         first, steps = window.first - 1.0, thresholds(window.tails(), upper, in_logs)
-    if not window or not _covers(*sorted((steps[0], steps[-1])), p):
+    if not window or not _covers(min(steps[0], steps[-1]), max(steps[0], steps[-1]), p):
         seen = sample_of(p)
         seen = seen[(seen > least) & (seen < most)]
         if p.size < RANGE_FROM or not seen.size:

@@ -23,6 +23,11 @@ _QUIET = contextvars.Context()
 _QUIET.run(np.seterr, all="ignore")
 
 
+def quietly(function: Callable[..., Any], *args: Any) -> Any:
+    """`function(*args)` with numpy's floating-point warnings off."""
+    return _QUIET.copy().run(function, *args)
+
+
 def on_floats(kernel: Kernel, *args: Real) -> float:
     """The kernel's value at floats. Where they raise, numpy's arithmetic gives inf or NaN."""
     try:
@@ -42,7 +47,7 @@ def on_block(kernel: Kernel, *args: Real) -> Real:
 def on_vector(kernel: Kernel, x: np.ndarray, *args: float) -> np.ndarray:
     """`blockwise` at less cost, for one float64 vector that fits in a block."""
     result = np.empty(x.size)
-    result[:] = _QUIET.copy().run(on_block, kernel, x, *args)
+    result[:] = quietly(on_block, kernel, x, *args)
     return result
 
 

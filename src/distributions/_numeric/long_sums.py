@@ -28,7 +28,7 @@ def sum_rule(count: float, clearance: float = 0.0) -> tuple[np.ndarray, np.ndarr
     length = 2.0 ** math.floor(math.log2(max(clearance / 2, _NODES)))
     start, nodes, weights = 0.0, [np.empty(0)], [np.empty(0)]
     while start < count:
-        offsets, shares = _panel(min(length, count - start))
+        offsets, shares = gram_rule(min(length, count - start))
         nodes.append(start + offsets)
         weights.append(shares)
         start = length = start + length
@@ -36,11 +36,11 @@ def sum_rule(count: float, clearance: float = 0.0) -> tuple[np.ndarray, np.ndarr
 
 
 @lru_cache(maxsize=2048)
-def _panel(length: float) -> tuple[np.ndarray, np.ndarray]:
-    """The Gauss rule of the Gram polynomials, by Golub and Welsch (1969)."""
-    if length <= _NODES + 2:
+def gram_rule(length: float, nodes: int = _NODES) -> tuple[np.ndarray, np.ndarray]:
+    """The Gauss rule for a sum over 0, 1, ..., length - 1, by Golub and Welsch (1969)."""
+    if length <= nodes + 2:
         return np.arange(length), np.ones(int(length))
-    k = np.arange(1.0, _NODES)
+    k = np.arange(1.0, nodes)
     couplings = 0.5 * k * np.sqrt((1.0 - (k / length) ** 2) / (4.0 * k * k - 1.0))
     roots, vectors = np.linalg.eigh(np.diag(couplings, -1))
     shares = vectors[0] ** 2

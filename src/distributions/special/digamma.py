@@ -8,13 +8,17 @@ so that remainder is what is summed.
 import math
 
 from distributions._numeric.elementary import Real, exp, largest, log, log1p, where
-from distributions._numeric.series import horner
+from distributions._numeric.series import Polynomial
+from distributions.special.coefficients import STIRLING_SERIES
 
 EULER = 0.5772156649015329
 
-_SHIFT = 10
-_BERNOULLI = [-3617 / 510, 7 / 6, -691 / 2730, 5 / 66, -1 / 30, 1 / 42, -1 / 30, 1 / 6]  # B16 to B2
-_BERNOULLI_OVER_INDEX = [b / (16 - 2 * k) for k, b in enumerate(_BERNOULLI)]
+_SHIFT = 10.0
+_STEPS = tuple(map(float, range(10)))
+_FIRST_SERIES = Polynomial([(2 * k + 1) * c for k, c in enumerate(STIRLING_SERIES[:8])])
+_SECOND_SERIES = Polynomial(
+    [(2 * k + 1) * (2 * k + 2) * c for k, c in enumerate(STIRLING_SERIES[:8])]
+)
 
 
 def digamma_remainders(a: Real) -> tuple[Real, Real]:
@@ -22,16 +26,18 @@ def digamma_remainders(a: Real) -> tuple[Real, Real]:
     first = second = 0.0
     shortfall = largest(_SHIFT - a)
     if shortfall > 0:
-        shift = math.ceil(min(shortfall, _SHIFT))
-        for k in range(shift):
+        steps = _STEPS[: math.ceil(min(shortfall, _SHIFT))]
+        for k in steps:
             inverse = 1.0 / (a + k)
-            first, second = first + inverse, second + inverse * inverse
-        first, second, a = first - log1p(shift / a), second - shift / a / (a + shift), a + shift
+            first += inverse
+            second += inverse * inverse
+        ratio, a = len(steps) / a, a + len(steps)
+        first, second = first - log1p(ratio), second - ratio / a
     inverse = 1.0 / a
     square = inverse * inverse
     return (
-        first + 0.5 * inverse + square * horner(_BERNOULLI_OVER_INDEX, square),
-        second + square * (0.5 + inverse * horner(_BERNOULLI, square)),
+        first + 0.5 * inverse + square * _FIRST_SERIES(square),
+        second + square * (0.5 + inverse * _SECOND_SERIES(square)),
     )
 
 

@@ -4,7 +4,7 @@ The mass is Loader's (2000) saddle-point form. A short tail is summed term by te
 one by a Gauss rule for sums, whose nodes lie between the integers.
 """
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from distributions._numeric.elementary import (
     sqrt,
     where,
 )
+from distributions._numeric.long_sums import gram_rule
 from distributions._numeric.regions import select, subset
 from distributions._numeric.series import Polynomial, ratio_series
 from distributions._numeric.tails import SmallTail
@@ -152,7 +153,8 @@ def _long_sum(terms: Real, *table: Real) -> Real:
 
 def _gauss_sum(rung: int, a: Real, b: Real, c: Real, d: Real, gap: Real) -> np.ndarray:
     """The sum over j of the mass at a - j over that at a."""
-    j, weights = _gauss_rule(rung)
+    nodes, weights = gram_rule(ceil(_MOST_TERMS * _RUNG**rung), _NODES)
+    j = nodes[:, None]
     slope = select(
         abs(gap) < 0.25 * minimum(minimum(a, b), minimum(c, d)),
         lambda a, b, c, d, gap: log1p(gap / a * ((a + b + c + d) / d)),
@@ -168,15 +170,3 @@ def _bend(step: np.ndarray, count: Real) -> np.ndarray:
     moved = count + step
     stirling = 0.5 * log1p(step / count) + (stirling_error(moved) - stirling_error(count))
     return _deviance_near(moved, count, -step) + stirling
-
-
-@cache
-def _gauss_rule(rung: int) -> tuple[np.ndarray, np.ndarray]:
-    """Nodes (a column) and weights for a sum over 0, 1, ..., n - 1.
-
-    They come from the recurrence of the discrete Chebyshev polynomials (Golub and Welsch 1969).
-    """
-    n, k = ceil(_MOST_TERMS * _RUNG**rung), np.arange(1.0, _NODES)
-    beside = 0.5 * k * np.sqrt((1.0 - (k / n) ** 2) / (4.0 * k * k - 1.0))
-    nodes, vectors = np.linalg.eigh(np.diag(beside, -1))
-    return (n * nodes + 0.5 * (n - 1.0))[:, None], n * vectors[0] ** 2

@@ -114,6 +114,7 @@ def _search(left: np.ndarray, mass: np.ndarray, rate: Real, trials: Real, k: int
         if 8 * np.count_nonzero(further) < left.size:  # few enough to be worth gathering
             some = further.nonzero()[0]
             if some.size:
-                counts[some] += _search(*subset((left, mass, rate, trials), some), k)
+                rate, trials = subset((rate, trials), some)
+                counts[some] += _search(left[some], mass[some], rate, trials, k)
             break
     return counts
