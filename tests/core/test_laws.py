@@ -29,8 +29,12 @@ def test_a_start_deep_in_a_tail_is_not_taken_for_the_quantile():
 @pytest.mark.parametrize("n", [1, 7, 200_000, 700_000])
 @pytest.mark.parametrize(
     ("law", "twin"),
-    [(d.Gamma(0.7, 3), stats.gamma(0.7, scale=1 / 3)), (d.StudentT(0.6, 5, 2), stats.t(0.6, 5, 2))],
-    ids=["gamma", "t"],
+    [
+        (d.Gamma(0.7, 3), stats.gamma(0.7, scale=1 / 3)),
+        (d.ChiSquared(2), stats.chi2(2)),
+        (d.StudentT(0.6, 5, 2), stats.t(0.6, 5, 2)),
+    ],
+    ids=["gamma", "chisq", "t"],
 )
 def test_each_route_to_a_draw_has_the_right_law(law, twin, n):
     rng = np.random.default_rng(n)
@@ -43,6 +47,8 @@ def test_tabulated_draws_invert_their_uniforms(n):
     u = np.random.default_rng(5).random(n)
     draws = d.Beta(0.6, 40).rvs(n, rng=5)
     assert abs(stats.beta.cdf(draws, 0.6, 40) - u).max() < 1e-12
+    assert abs(stats.gamma.cdf(d.Gamma(0.03).rvs(n, rng=5), 0.03) - u).max() < 1e-12
+    np.testing.assert_array_equal(d.Poisson(3000).rvs(n, rng=5), stats.poisson.ppf(u, 3000))
     np.testing.assert_array_equal(d.Poisson(30).rvs(n, rng=5), stats.poisson.ppf(u, 30))
 
 

@@ -101,7 +101,7 @@ class ContinuousLaw(Law):
             places, declined = [], []
             for start in range(chunk, min(n, chunk + CHUNK), BLOCK):
                 u = rng.random(min(BLOCK, n - start))
-                missed = np.isnan(coarse.at_uniforms(u, draws[start : start + BLOCK])).nonzero()[0]
+                missed = np.isnan(coarse(u, draws[start : start + BLOCK])).nonzero()[0]
                 places.append(missed + start)
                 declined.append(u[missed])
             u = np.maximum(np.concatenate(declined), LEAST_UNIFORM)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from distributions._numeric.tails import LogOdds, OneTail
 
 if TYPE_CHECKING:
     from distributions._core.continuous import ContinuousLaw
+
+Filler: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from uniforms, into an array
 
 KERNEL_NOISE = 2e-14  # a table may differ from the kernel by this, beyond rounding its input
 DRAW_ERROR = 1e-12  # how far, in probability, a draw may lie from the exact quantile
@@ -122,7 +125,7 @@ def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: i
             return table if declined < 0.9 else None
 
 
-def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Shortcut] | None:
+def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Filler, Shortcut] | None:
     """Quantiles against u, good to `DRAW_ERROR`, and the finer table that they were read from."""
     quantile = quantile_table(law, np.linspace(-6, 6, 57), 20_000, *args)
     if quantile is None:
@@ -131,9 +134,23 @@ def inversion_table(law: ContinuousLaw, n: int, *args: float) -> tuple[Table, Sh
     def fine(u: np.ndarray) -> np.ndarray:
         return quantile(OneTail(u).log_odds)
 
-    def tolerance(u: np.ndarray, x: np.ndarray, slope: np.ndarray) -> np.ndarray:
-        return 0.8 * DRAW_ERROR * slope + 2 * EPS * abs(x)
+    def tabulated(function: Shortcut) -> Table | None:
+        def tolerance(u: np.ndarray, x: np.ndarray, slope: np.ndarray) -> np.ndarray:
+            return 0.8 * DRAW_ERROR * slope + 2 * EPS * abs(x)
 
-    cells, terms = (512, 6) if n < 600_000 else (8192, 4)
-    table = Table(lambda u: (u, blockwise(fine, u)), tolerance, 0.0, 1.0, cells, terms)
-    return (table, fine) if table.share_declined(np.linspace(0, 1, 200)) < 0.2 else None
+        cells, terms = (512, 6) if n < 600_000 else (8192, 4)
+        table = Table(lambda u: (u, blockwise(function, u)), tolerance, 0.0, 1.0, cells, terms)
+        return table if table.share_declined(np.linspace(0, 1, 200)) < 0.1 else None
+
+    if table := tabulated(fine):
+        return table.at_uniforms, fine
+    # Quantiles that span many orders of magnitude are smooth along the law's axis.
+    axis = law._axis(*args)
+    if (along := tabulated(lambda u: axis.forward(fine(u)))) is None:
+        return None
+
+    def fill(u: np.ndarray, out: np.ndarray) -> np.ndarray:
+        out[:] = axis.inverse(along.at_uniforms(u, out))
+        return out
+
+    return fill, fine

@@ -10,7 +10,7 @@ from distributions._core.domains import NON_NEGATIVE, POSITIVE
 from distributions._core.inputs import Size
 from distributions._core.lenient import lenient
 from distributions._core.shortcuts import Shortcut
-from distributions._core.streams import Seed
+from distributions._core.streams import Seed, exponentials
 from distributions._numeric.elementary import (
     INF,
     TINY,
@@ -100,7 +100,14 @@ class GammaKernels(ContinuousLaw):
         return super()._cdf_shortcut(upper, in_logs, x, shape, rate)
 
     def _draw(self, rng: np.random.Generator, n: int, shape: Real, rate: Real) -> Real:
+        if type(shape) is float and shape == 1:
+            return exponentials(rng, n) / rate
         return gamma_variates(rng, n, shape) / rate
+
+    def _tabulated_draws(
+        self, rng: np.random.Generator, n: int, shape: float, rate: float
+    ) -> np.ndarray | None:
+        return None if shape == 1 else super()._tabulated_draws(rng, n, shape, rate)
 
     def _mean(self, shape: Real, rate: Real) -> Real:
         return shape / rate
