@@ -176,3 +176,18 @@ def test_whole_number_parameters_beat_an_exhaustive_search():
     assert result.params["size"] == sizes[heights.argmax()]
     inside = sizes[2 * (heights.max() - heights) <= 3.841459]
     assert result.confint(params="size") == {"size": (inside[0], inside[-1])}
+
+
+@pytest.mark.parametrize(
+    "law", [d.Beta(0.3, 40), d.Beta(2, 1e5), d.Gamma(0.05), d.Gamma(3, 1e-100), d.Pareto(3, 1e60),
+            d.Uniform(-1, 2), d.Exponential(3), d.Normal(1e9, 1), d.FisherF(3, 7)], ids=repr,
+)  # fmt: skip
+def test_a_long_sample_takes_shortcuts_that_weights_do_not(law):
+    x = law.rvs(70_001, rng=1)
+    quick, plain = d.fit(type(law), x), d.fit(type(law), x, weights=np.ones(x.size))
+    assert quick.params == pytest.approx(plain.params, rel=1e-9, abs=0)
+    assert quick.loglik == pytest.approx(quick.law.logpdf(x).sum(), rel=1e-10)
+    for wrong in (np.nan, np.inf, -np.inf):
+        x[40_000] = wrong
+        with pytest.raises(ValueError, match=r"holds 1 (NaN|infinite)"):
+            d.fit(type(law), x)

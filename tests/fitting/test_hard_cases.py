@@ -1,5 +1,7 @@
 """Boundaries, ridges, several peaks, and likelihoods with no maximum."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
@@ -132,6 +134,45 @@ def test_no_estimate_is_an_error(law, x, options, reason):
         d.fit(law, x, **options)
 
 
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_tweedie_peak_among_spikes_is_found(seed):
+    law = d.Tweedie(5, 0.95, 1.03)
+    x = law.rvs(40, rng=seed)
+    x, limit = x[x >= 2], law.ppf(0.8)
+    data = d.Intervals.right_censored(np.minimum(x, limit), x > limit)
+    result = d.fit(d.Tweedie, data, truncated=(2, np.inf))
+    rival = d.Tweedie(5, np.geomspace(0.3, 3, 100)[:, None], 1.03)
+    terms = np.where(x > limit, rival.logsf(limit), rival.logpdf(x)) - rival.logsf(2)
+    assert result.loglik >= terms.sum(1).max()
+
+
+def test_an_interval_spans_every_peak_that_is_high_enough():
+    x = np.array([-5.1, -5, -4.8, 4.9, 5, 5.4])
+    result = d.fit(d.Cauchy, x, scale=1)
+    grid = np.linspace(-8, 8, 16001)
+    heights = stats.cauchy.logpdf(x, grid[:, None]).sum(1)
+    kept = grid[heights > heights.max() - 3.841459 / 2]
+    assert result.confint()["location"] == pytest.approx((kept[0], kept[-1]), abs=2e-3)
+    assert result.covers(location=5) and result.covers(location=-5)
+    assert "Another peak" in str(result)
+
+
+def test_rounding_far_out_on_a_ridge_is_no_estimate():
+    """These are as a truncated exponential's values, which a logistic law only tends to."""
+    for seed in range(6):
+        x = d.Truncated(d.Exponential(), 0, 1).rvs(80, rng=seed)
+        with suppress(d.ConvergenceError):
+            result = d.fit(d.Logistic, x, truncated=(0, 1))
+            assert abs(result.params["location"]) < 100
+
+
+def test_a_wide_bin_with_little_probability():
+    data = d.Intervals([-np.inf, -30, 50], [-30, 50, np.inf])
+    result = d.fit(d.StudentT, data, weights=[5000, 1, 5000], loc=0, scale=1)
+    shares = np.diff(stats.t.cdf([-np.inf, -30, 50, np.inf], result.params["df"]))
+    assert result.loglik == pytest.approx(np.log(shares) @ [5000, 1, 5000], abs=1e-7)
+
+
 def test_bins_that_are_very_narrow_or_very_far_out():
     exact = d.fit(d.Gamma, HEARTS)
     narrow = d.fit(d.Gamma, d.Intervals(HEARTS - 1e-9, HEARTS + 1e-9))
@@ -148,3 +189,13 @@ def test_errors_survive_units_whose_squares_do_not(unit):
     for law in (d.Normal, d.Logistic, d.Weibull):
         base, result = d.fit(law, HEARTS), d.fit(law, HEARTS * unit)
         assert [*result.se.values()][-1] / unit == pytest.approx([*base.se.values()][-1], rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("dfs", [(4, 300), (300, 3), (60, 80)])
+def test_an_f_with_a_large_df_is_as_the_shared_optimiser_finds(dfs, seed):
+    x = d.FisherF(*dfs).rvs(100, rng=seed)
+    own, shared = d.fit(d.FisherF, x), d.fit(type("Mine", (d.FisherF,), {}), x)
+    assert own.loglik == pytest.approx(shared.loglik, abs=1e-7)
+    assert own.at_boundary == shared.at_boundary
+    assert own.se == pytest.approx(shared.se, rel=0.01, nan_ok=True)

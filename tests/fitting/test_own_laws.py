@@ -75,6 +75,28 @@ def test_smooth_kinked_and_edged_laws_need_no_start(unit, shift):
     assert result.at_boundary == ("loc",)
 
 
+class TwoHumps(ContinuousLaw):
+    """Three parts in ten are normal about `small`, and the rest about `large`."""
+
+    domains = {"small": REAL, "large": REAL}
+
+    @classmethod
+    def _starts(cls, x, weights):
+        return [{"small": x.min(), "large": x.max()}, {"small": x.max(), "large": x.min()}]
+
+    def _log_density(self, x, small, large):
+        return log(0.3 * d.dnorm(x, small) + 0.7 * d.dnorm(x, large))
+
+
+def test_a_subclass_may_give_its_own_starts():
+    for way in (1, -1):
+        x = way * np.repeat([0.0, 9.0], [30, 70])
+        assert d.fit(TwoHumps, x).params == pytest.approx({"small": 0, "large": 9 * way}, abs=1e-6)
+    wrong = type("Wrong", (TwoHumps,), {"_starts": classmethod(lambda cls, x, weights: {"a": 1})})
+    with pytest.raises(TypeError, match="_starts must give a dictionary of small, large"):
+        d.fit(wrong, x)
+
+
 def test_a_subclass_by_other_methods():
     scale = HEARTS.std(ddof=1) * 6**0.5 / np.pi
     expected = {"loc": HEARTS.mean() - np.euler_gamma * scale, "scale": scale}

@@ -165,13 +165,13 @@ class _Bins:
             outer[far], inner[far] = uppers[self.left[far]], uppers[self.right[far]]
         gap = inner - outer
         result = outer + log1m_exp(gap)
-        narrow = gap > NARROW * np.maximum(outer, -1.0)
+        share = gap / np.maximum(outer, -1.0)
+        narrow = share < NARROW
         if narrow.any() and not law.discrete:
-            low, high = law.support()
-            left, right = self.ends[self.left], self.ends[self.right]
-            margin = 100 * (right - left)
-            narrow &= (left - margin > low) & (right + margin < high)
-            result[narrow] = _log_gauss_rule(law, left[narrow], right[narrow])
+            rule = _log_gauss_rule(law, self.ends[self.left[narrow]], self.ends[self.right[narrow]])
+            # Where they differ by more than the difference's rounding, the density is not level.
+            rounding = 1e-13 * np.maximum(-outer[narrow], 1.0) / abs(share[narrow])
+            result[narrow] = np.where(abs(rule - result[narrow]) > rounding, result[narrow], rule)
         return result
 
     def condensed(self, groups: int, on_counts: bool) -> _Bins:

@@ -28,6 +28,9 @@ from distributions.fitting.simplex import simplex, unit_falls
 from distributions.fitting.space import Space, closed_ends, from_free, is_bounded, to_free
 from distributions.fitting.whole import maximise_whole
 
+UNSETTLED = ("drifting", "rising")
+RIVAL_STEPS = 30
+
 
 @np.errstate(all="ignore")
 def maximise(problem: Problem, starts: Sequence[Params], pilot: Estimate | None = None) -> Estimate:
@@ -46,24 +49,43 @@ def maximise(problem: Problem, starts: Sequence[Params], pilot: Estimate | None 
             found.append(_from_start(problem, start, root))
         except ConvergenceError as error:
             failure = failure if failure and failure.reached >= error.reached else error
-    best = max(found, key=lambda estimate: estimate.loglik, default=None)
     # A local peak is no estimate if another path passed it and was still rising to a limit.
-    if failure and (best is None or best.loglik + 1e-3 < failure.reached):
+    if failure and all(estimate.loglik + 1e-3 < failure.reached for estimate in found):
         raise failure
-    assert best is not None
-    return best
+    return _best_of(found)
 
 
 def highest(
     found: Estimate, rivals: Sequence[Params], peak: Callable[[Params], Estimate | None]
 ) -> Estimate:
     """The estimate, or a higher peak from a rival start. A climb up a spike finds no peak."""
+    peaks = [found]
     for start in rivals:
         with suppress(ConvergenceError, ArithmeticError):
-            other = peak(start)
-            if other and other.loglik > found.loglik + NEGLIGIBLE:
-                found = other
-    return found
+            peaks += filter(None, [peak(start)])
+    return _best_of(peaks)
+
+
+def _best_of(peaks: Sequence[Estimate]) -> Estimate:
+    """The first of the highest, which keeps those of other heights as its `lower_peaks`."""
+    best, lower = peaks[0], list[Estimate]()
+    for peak in peaks[1:]:
+        best = peak if peak.loglik > best.loglik + NEGLIGIBLE else best
+    for peak in peaks:
+        if peak.params and all(abs(peak.loglik - other.loglik) > 1e-4 for other in (best, *lower)):
+            lower.append(peak)
+    return best._replace(lower_peaks=(*best.lower_peaks, *lower)) if lower else best
+
+
+@np.errstate(all="ignore")
+def quick_peak(problem: Problem, start: Params) -> Estimate | None:
+    """`maximise`, unless a short climb does not level out, as none up a spike does."""
+    peak = climb(problem.surface(), problem.space.point(start), RIVAL_STEPS)
+    if peak.outcome in ("rising", "stalled"):
+        return None
+    return maximise(
+        problem, [problem.space.params(peak.point) if peak.outcome == "converged" else start]
+    )
 
 
 @np.errstate(all="ignore")
@@ -106,11 +128,11 @@ def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None)
     inside = _higher_inside(problem, on_boundary, start) if on_boundary else None
     if on_boundary and inside is None:
         return on_boundary
-    if inside or (peak.outcome == "drifting" and not _has_run_off(surface, peak, first)):
+    if inside or (peak.outcome in UNSETTLED and not _has_run_off(surface, peak, first)):
         surface = problem.surface()
         peak = climb(surface, space.point(inside) if inside else peak.point, 40, patient=True)
         peak, is_peak = _confirmed(surface, peak)
-    if peak.outcome == "drifting" or _has_run_off(surface, peak, first):
+    if peak.outcome in UNSETTLED or _has_run_off(surface, peak, first):
         raise _no_maximum(problem, peak, first)
     if is_peak:
         return _estimate_at(space, peak)

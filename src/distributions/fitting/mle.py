@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from distributions._numeric.elementary import INF, Real
 from distributions.fitting.estimate import ConvergenceError, Estimate
 from distributions.fitting.family import ZERO_ADVICE, Family
 from distributions.fitting.likelihood import LogLikelihood
-from distributions.fitting.maximise import highest, maximise
+from distributions.fitting.maximise import highest, maximise, quick_peak
 from distributions.fitting.observations import Observations, outside
 from distributions.fitting.problem import Params, Problem
 from distributions.fitting.profile import Likelihood
@@ -113,18 +114,39 @@ class _Search:
         return found
 
     def _highest(self, problem: Problem, starts: list[Params]) -> Estimate:
-        family, found = self.family, maximise(problem, starts)
-        if not (family.recipe.rivals and is_built_in(family.law)):
+        family = self.family
+
+        def rivals(least: float) -> list[Params]:
+            if not family.recipe.rivals:
+                return []
+            found = family.recipe.rivals(
+                self.points, family.fixed, height, least, bool(self.data.truncated)
+            )
+            return [start for start in map(free, found) if is_interior(start, problem)]
+
+        def free(params: Params) -> Params:
+            return {name: params[name] for name in family.free}
+
+        def height(params: Params) -> float:
+            return problem.at(free(params))
+
+        peak = partial(quick_peak, problem)
+        try:
+            found = maximise(problem, starts)
+        except ConvergenceError as error:  # a peak elsewhere may top the limit that this neared
+            limit = Estimate({}, (), error.reached)
+            if (found := highest(limit, rivals(error.reached), peak)) is limit:
+                raise
             return found
-        rivals = family.recipe.rivals(self.points, family.fixed)
-        return highest(found, rivals, lambda start: maximise(problem, [start]))
+        return highest(found, rivals(found.loglik), peak)
 
     def starts(self) -> list[Params]:
         """The user's, completed by the law's own; failing that, the best of a search."""
         problem, free = self.problem, len(self.family.free)
         own = own_starts(self.family, self.points) if len(self.given) < free else [{}]
+        trial = self.pilot if problem.is_smooth else problem  # a support may move
         starts: list[Params] = [{**start, **self.given} for start in own]
-        starts = [s for s in starts if is_interior(s, problem) and self.pilot.at(s) > -INF]
+        starts = [s for s in starts if is_interior(s, problem) and trial.at(s) > -INF]
         if starts:
             return starts
         small = problem._replace(function=self.function.condensed(SEARCH_GROUPS))

@@ -23,7 +23,7 @@ LAST_STEP = 2e-5  # in such a coordinate; it leaves its own square as the error
 CLOSE = 3e-9  # the squared length, in standard errors, of a last step
 NEGLIGIBLE = 1e-7  # a gain in log-likelihood that no one could care about
 
-Outcome: TypeAlias = Literal["converged", "drifting", "stalled"]
+Outcome: TypeAlias = Literal["converged", "drifting", "rising", "stalled"]
 
 
 class Peak(NamedTuple):
@@ -44,7 +44,8 @@ def climb(
 ) -> Peak:
     """Damped Newton steps to a local maximum. The caller silences numpy's warnings.
 
-    Long steps that gain next to nothing end the climb as "drifting", unless it is `patient`.
+    Long steps that gain next to nothing end the climb as "drifting", unless it is `patient`. One
+    that uses all its steps is still "rising".
     """
     value, root = surface.value(point), np.eye(point.size)
     if not point.size:
@@ -63,7 +64,7 @@ def climb(
             return Peak(point + step, value + 0.5 * distance, "converged", root)
         is_level = abs(least_curvature) < 10 * noise
         if distance < NEGLIGIBLE and (is_level or (concave and reach > 0.1 and not patient)):
-            break
+            return Peak(point, value, "stalled" if surface.walls else "drifting", root)
         if reach > LONGEST_STEP:  # axis by axis, so that a level one does not hold the others back
             shares = [
                 LONGEST_STEP / max(surface.reach(axis), LONGEST_STEP) for axis in (root * pull).T
@@ -77,7 +78,7 @@ def climb(
         if moved is None:
             return Peak(point, value, "stalled", root)
         point, value = moved
-    return Peak(point, value, "stalled" if surface.walls else "drifting", root)
+    return Peak(point, value, "stalled" if surface.walls else "rising", root)
 
 
 def _line_search(

@@ -85,9 +85,12 @@ def profile_interval(
     """The values of one parameter that a likelihood-ratio test would not reject."""
     if name in estimate.selected:
         return math.nan, math.nan
-    limit = math.sqrt(critical_value(estimate, name, level))
-    low, high = (_Side(likelihood, estimate, name, limit).end(way) for way in (-1, 1))
-    return low, high
+    critical, ends = critical_value(estimate, name, level), []
+    for peak in (estimate, *estimate.lower_peaks):  # the interval spans all that are high enough
+        left = critical - 2 * (estimate.loglik - peak.loglik)
+        if left > 0:
+            ends += [_Side(likelihood, peak, name, math.sqrt(left)).end(way) for way in (-1, 1)]
+    return min(ends), max(ends)
 
 
 class _Side:

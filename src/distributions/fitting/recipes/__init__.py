@@ -40,7 +40,6 @@ def recipe_of(law: type) -> Recipe:
         if recipe:
             return Recipe(
                 start=recipe.start,
-                rivals=recipe.rivals,
                 space=recipe.space,
                 synonyms=recipe.synonyms,
                 domains=recipe.domains,

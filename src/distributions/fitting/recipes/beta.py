@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from operator import attrgetter, lt
 
 import numpy as np
 
 from distributions._core.domains import POSITIVE, Domain
 from distributions._numeric.elementary import (
+    INF,
     NAN,
     Real,
     anywhere,
@@ -23,6 +26,7 @@ from distributions.fitting.estimate import Estimate
 from distributions.fitting.exact_newton import Derivatives, solve
 from distributions.fitting.newton import LAST_STEP
 from distributions.fitting.problem import Params
+from distributions.fitting.recipes.gamma import gamma_shape
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Moments, Sample, Total
 from distributions.special.digamma import (
@@ -32,10 +36,11 @@ from distributions.special.digamma import (
 )
 from distributions.special.stirling import (
     log_beta,
+    saddle_factor,
 )
 
 UNIT_INTERVAL = Domain(0, 1)
-NEARLY_INFINITE = 2000.0  # an F's df past which the shared optimiser should weigh the boundary
+NEARLY_INFINITE = 1e5  # past this df, an F's derivatives cancel
 
 
 def beta(sample: Sample, shape1: Real = None, shape2: Real = None) -> Estimate:
@@ -92,7 +97,7 @@ def fisher_f(sample: Sample, **fixed: float) -> Estimate | None:
     n, log_x = sample.n, sample.n * sample.mean_log()
 
     def derivatives(df1: float, _: float, df2: float) -> Derivatives:
-        if df1 + df2 > NEARLY_INFINITE:
+        if max(df1, df2) > NEARLY_INFINITE:
             raise OverflowError
         a, b, ratio = 0.5 * df1, 0.5 * df2, df1 / df2
 
@@ -115,10 +120,30 @@ def fisher_f(sample: Sample, **fixed: float) -> Estimate | None:
             0.0,
         )
 
-    start = f_start(sample, fixed)
-    found = solve(derivatives, ("df1", "", "df2"), (start["df1"], 0.0, start["df2"]), fixed)
-    # Beside a peak this flat, an infinite df may be higher.
-    return found if found and all(map(float.__lt__, found.se, found.params.values())) else None
+    start, found = f_start(sample, fixed), None
+    with suppress(OverflowError):
+        found = solve(derivatives, ("df1", "", "df2"), (start["df1"], 0.0, start["df2"]), fixed)
+    if found and all(map(lt, found.se, found.params.values())):
+        return found
+    if fixed or min(start.values()) > 0.01 * NEARLY_INFINITE:
+        return None
+    # Beside a peak this flat, or none, an infinite df may be higher.
+    limits = _f_limit(sample, "df1", "df2"), _f_limit(sample.mapped(np.reciprocal), "df2", "df1")
+    if limits[1]:
+        limits = limits[0], limits[1]._replace(loglik=limits[1].loglik - 2 * log_x)
+    return max(filter(None, (found, *limits)), key=attrgetter("loglik"), default=None)
+
+
+def _f_limit(sample: Sample, finite: str, infinite: str) -> Estimate | None:
+    """The fit of a gamma law of mean 1, if the F's likelihood has a local maximum there."""
+    n, mean_log = sample.n, sample.mean_log()
+    gap = sample.mean() - 1.0 - mean_log
+    shape, excess = gamma_shape(gap)
+    if not shape * sample.mean_and_sd(1.0)[1] ** 2 < 1:  # the score for 1 / df at 0 is positive
+        return None
+    loglik = n * (log(saddle_factor(shape)) - shape * gap - mean_log)
+    found = Estimate({finite: 2 * shape}, (2 / (n * excess) ** 0.5,), loglik)
+    return found.with_boundary(infinite, INF, ("df1", "df2"))
 
 
 def f_start(sample: Sample, fixed: Params) -> Named:

@@ -35,7 +35,7 @@ def gamma(sample: Sample, shape: Real = None, rate: Real = None, scale: Real = N
     gap = log(mean) - mean_log
     if anywhere(gap < 1e-4 * (1.0 + abs(mean_log))):  # that difference lost too many digits
         gap = sample.mean(lambda x: unit_deviance(x / mean))
-    fitted, excess = _gamma_shape(gap) if shape is None else (shape, NAN)
+    fitted, excess = gamma_shape(gap) if shape is None else (shape, NAN)
     rate, loglik = fitted / mean, n * (log(saddle_factor(fitted)) - fitted * gap - mean_log)
     if shape is not None:
         return Estimate({"rate": rate}, (rate / sqrt(n * shape),), loglik)
@@ -45,7 +45,7 @@ def gamma(sample: Sample, shape: Real = None, rate: Real = None, scale: Real = N
     return Estimate({"shape": fitted, "rate": rate}, se, loglik, correlation)
 
 
-def _gamma_shape(gap: Real) -> tuple[Real, Real]:
+def gamma_shape(gap: Real) -> tuple[Real, Real]:
     """The root a of log(a) - digamma(a) = gap, and trigamma(a) - 1 / a (Minka 2002)."""
     shape = (3.0 - gap + sqrt((gap - 3.0) ** 2 + 24.0 * gap)) / (12.0 * gap)
     for _ in range(12):

@@ -13,6 +13,7 @@ from distributions.fitting.sample import Moments, Sample
 from distributions.fitting.space import Space
 
 Named: TypeAlias = dict[str, Real]
+Height: TypeAlias = Callable[[Params], float]
 
 
 class Recipe(NamedTuple):
@@ -22,7 +23,9 @@ class Recipe(NamedTuple):
     Where they return None, or a log-likelihood that is not finite, the shared optimiser takes
     over. `closed_form` and `by_moments` must also work on many samples at once.
 
-    `start` and `rivals` take points that stand for the data, and the fixed parameters.
+    `start` takes points that stand for the data, and the fixed parameters. `rivals` gives starts
+    for other peaks. It also takes the log-likelihood, the height to beat, and whether the data are
+    truncated, as `space` does.
     """
 
     support: Domain = REAL  # the values that some member gives a finite, positive likelihood
@@ -30,8 +33,8 @@ class Recipe(NamedTuple):
     newton: Callable[..., Estimate | None] | None = None
     by_moments: Callable[[Moments], Named] | None = None
     start: Callable[[Sample, Params], Named] | None = None  # by default, the closed form
-    rivals: Callable[[Sample, Params], Sequence[Named]] | None = None  # starts for other peaks
-    space: Callable[[Mapping[str, Domain], Sample, bool], Space] | None = None  # bool: truncated
+    rivals: Callable[[Sample, Params, Height, float, bool], Sequence[Named]] | None = None
+    space: Callable[[Mapping[str, Domain], Sample, bool], Space] | None = None
     synonyms: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
     domains: Mapping[str, Domain] = {}  # where the search is narrower than the law
     mean: str = ""  # a parameter whose estimate is the sample mean, whatever the others are

@@ -130,7 +130,7 @@ def t_start(sample: Sample, fixed: Params) -> Named:
     return {"df": 1 / inverse, "loc": middle, "scale": 0.5 * (high - low) / quartile}
 
 
-def t_rivals(sample: Sample, fixed: Params) -> list[Named]:
+def t_rivals(sample: Sample, fixed: Params, *_: object) -> list[Named]:
     """Below 1 df, or with the scale held, each cluster of values can make a peak of its own."""
     if "scale" in fixed:
         centres = [] if "loc" in fixed else _clusters(sample, fixed["scale"])
@@ -169,7 +169,7 @@ def cauchy_start(sample: Sample, fixed: Params) -> Named:
     return {"location": middle, "scale": scale}
 
 
-def cauchy_rivals(sample: Sample, fixed: Params) -> list[Named]:
+def cauchy_rivals(sample: Sample, fixed: Params, *_: object) -> list[Named]:
     centres = _clusters(sample, fixed["scale"]) if "scale" in fixed else []
     return [{"location": centre, **fixed} for centre in centres]
 

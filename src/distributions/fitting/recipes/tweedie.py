@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from operator import itemgetter
+
+import numpy as np
 
 from distributions._core.domains import NON_NEGATIVE, POSITIVE, Domain
 from distributions._numeric.elementary import (
@@ -14,12 +17,19 @@ from distributions._numeric.elementary import (
     where,
 )
 from distributions.fitting.problem import Params
-from distributions.fitting.recipes.recipe import Named, Recipe
+from distributions.fitting.recipes.recipe import Height, Named, Recipe
 from distributions.fitting.sample import Moments, Sample
 from distributions.fitting.space import Sheared
 
 # Towards 1 the density of rounded data is unbounded, so the search stops just short.
 POWERS = Domain(1.001, 2, "[]")
+
+# Other peaks are sought at these numbers of jumps in a typical value, and these powers. Finer rows
+# of spikes are left alone: among so many, one lines up with almost any small sample by chance.
+_COUNTS = np.append(np.geomspace(0.1, 2, 20, endpoint=False), np.arange(2, 6.1, 0.25))
+_SPIKY_POWERS = (1.03, 1.1)
+MOST_RIVALS = 3
+REACH = 2.0  # a climb gains less than this on the best of such a grid
 
 
 def start(sample: Sample, fixed: Params) -> Named:
@@ -28,6 +38,31 @@ def start(sample: Sample, fixed: Params) -> Named:
     power = 2 + 1 / (log(zeros) * m.variation) if zeros > 0.02 else m.shape[0] * m.mean / m.sd
     power = fixed.get("power", clip(power, 1.25, 1.85))
     return {"mu": m.mean, "phi": m.variation * m.mean ** (2 - power), "power": power}
+
+
+def rivals(
+    sample: Sample, fixed: Params, function: Height, least: float, truncated: bool
+) -> list[Named]:
+    """Near power 1 the law is a row of spikes, and each spacing that suits the data is a peak."""
+    moments, counts = Moments(sample), _COUNTS
+    if not truncated:  # the variance then tells about how many jumps make up a typical value
+        counts = counts[abs(np.log(counts * moments.variation)) < 5 / math.sqrt(sample.n)]
+    mu, peaks = fixed.get("mu", moments.mean), []
+    for power in [fixed["power"]] if "power" in fixed else _SPIKY_POWERS:
+        phis = (
+            (moments.mean / counts * mu ** (1 - power) / (2 - power)).tolist()
+            if 1 < power < 1.2
+            else []
+        )
+        row = [{"mu": mu, "phi": phi, "power": power, **fixed} for phi in phis]
+        heights = [-INF, *map(function, row), -INF]
+        peaks += [
+            (b, start)
+            for start, a, b, c in zip(row, heights, heights[1:], heights[2:])
+            if a < b >= c
+        ]
+    peaks.sort(key=itemgetter(0), reverse=True)
+    return [start for height, start in peaks[:MOST_RIVALS] if truncated or height > least - REACH]
 
 
 def by_moments(m: Moments) -> Named:
@@ -60,6 +95,7 @@ RECIPES = {
         NON_NEGATIVE,
         by_moments=by_moments,
         start=start,
+        rivals=rivals,
         space=TweedieSpace,
         domains={"mu": POSITIVE, "phi": POSITIVE, "power": POWERS},
         mean="mu",
