@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._numeric.blocks import quietly
 from distributions.fitting.family import Family
 from distributions.fitting.gmm import Conditions, GeneralisedMoments
 from distributions.fitting.mle import MaximumLikelihood
@@ -28,7 +28,6 @@ _METHODS: dict[str, tuple[Any, tuple[str, ...]]] = {
 }
 
 
-@np.errstate(all="ignore")
 def fit(
     law: type,
     x: ArrayLike | Intervals,
@@ -82,7 +81,7 @@ def fit(
             "weighting": weighting,
         }
         estimator = _estimator(method, Family(law, fixed, start or ()), start, options)
-    return fitted(estimator, x, weights, truncated, na_rm)
+    return quietly(fitted, estimator, x, weights, truncated, na_rm)
 
 
 @lru_cache(256, typed=True)

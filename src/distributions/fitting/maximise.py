@@ -30,6 +30,7 @@ from distributions.fitting.whole import maximise_whole
 
 UNSETTLED = ("drifting", "rising")
 RIVAL_STEPS = 30
+SLIGHT = 0.02  # once long steps gain less than this, an end of a domain is worth trying
 
 
 @np.errstate(all="ignore")
@@ -115,7 +116,12 @@ def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None)
                 space.domains,
             )
     surface, first = problem.surface(root), space.point(start)
-    peak = climb(surface, first)
+    peak = climb(surface, first, least_gain=SLIGHT if problem.is_smooth else NEGLIGIBLE)
+    if peak.outcome == "drifting" and problem.is_smooth:
+        on_boundary = _at_closed_end(problem, peak, first, False)
+        if on_boundary and _higher_inside(problem, on_boundary, start) is None:
+            return on_boundary
+        peak = climb(surface, peak.point)
     if peak.value == -INF:
         raise ConvergenceError(f"the data are impossible at the starting values {dict(start)}")
     if not first.size:
@@ -130,7 +136,7 @@ def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None)
         return on_boundary
     if inside or (peak.outcome in UNSETTLED and not _has_run_off(surface, peak, first)):
         surface = problem.surface()
-        peak = climb(surface, space.point(inside) if inside else peak.point, 40, patient=True)
+        peak = climb(surface, space.point(inside) if inside else peak.point, 40, least_gain=0.0)
         peak, is_peak = _confirmed(surface, peak)
     if peak.outcome in UNSETTLED or _has_run_off(surface, peak, first):
         raise _no_maximum(problem, peak, first)
@@ -163,7 +169,7 @@ def _confirmed(surface: Surface, peak: Peak) -> tuple[Peak, bool]:
         if least < 0.005 or departure == INF or not fineness:
             break
         surface.fineness = fineness
-        trial = climb(surface, trial.point, 10, patient=True)
+        trial = climb(surface, trial.point, 10, least_gain=0.0)
     return best, least < 0.05
 
 

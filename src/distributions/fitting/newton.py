@@ -40,12 +40,12 @@ def rounding_noise(value: float, size: float) -> float:
 
 
 def climb(
-    surface: Surface, point: np.ndarray, steps: int = MAX_STEPS, patient: bool = False
+    surface: Surface, point: np.ndarray, steps: int = MAX_STEPS, least_gain: float = NEGLIGIBLE
 ) -> Peak:
     """Damped Newton steps to a local maximum. The caller silences numpy's warnings.
 
-    Long steps that gain next to nothing end the climb as "drifting", unless it is `patient`. One
-    that uses all its steps is still "rising".
+    Long steps that gain under `least_gain` end the climb as "drifting". One that uses all its steps
+    is still "rising".
     """
     value, root = surface.value(point), np.eye(point.size)
     if not point.size:
@@ -63,7 +63,9 @@ def climb(
         if concave and (is_close or (distance < CLOSE + noise and reach < 1e-3)):
             return Peak(point + step, value + 0.5 * distance, "converged", root)
         is_level = abs(least_curvature) < 10 * noise
-        if distance < NEGLIGIBLE and (is_level or (concave and reach > 0.1 and not patient)):
+        # Towards a limit that is approached from below, Newton's steps in a log tend to 1.
+        is_long = concave and reach > (0.1 if distance < NEGLIGIBLE else 0.8)
+        if (is_level and distance < NEGLIGIBLE) or (is_long and distance < least_gain):
             return Peak(point, value, "stalled" if surface.walls else "drifting", root)
         if reach > LONGEST_STEP:  # axis by axis, so that a level one does not hold the others back
             shares = [
