@@ -54,6 +54,22 @@ def prediction(name, prior, peer, x, y, z):
     report(f"five posterior draws at 2,000, {name}", ours, "scikit-learn", other, 10)
 
 
+def few_points(n):
+    x, z = rng.uniform(0, 5, (2, n, 1))
+    y = np.sin(x[:, 0])
+    for name, kernel, peer in [
+        ("RBF", RBF(), theirs.RBF()),
+        ("Matern-3/2", Matern(1.5), theirs.Matern(nu=1.5)),
+    ]:
+        prior = GaussianProcess(kernel)
+        model = GaussianProcessRegressor(peer, alpha=NOISE, optimizer=None)
+        ours, other = race(
+            lambda prior=prior: prior.condition(x, y, NOISE).marginal(at=z),
+            lambda model=model: model.fit(x, y).predict(z, return_std=True),
+        )
+        report(f"condition, mean and sd at {n}, {name}", ours, "scikit-learn", other)
+
+
 def markov(nu, term, floor):
     x, y = np.sort(rng.uniform(0, 1e4, 10**6)), rng.standard_normal(10**6)
 
@@ -99,6 +115,8 @@ def without_peers():
 
 if __name__ == "__main__":
     dense()
+    few_points(1)
+    few_points(100)
     markov(0.5, RealTerm(a=1, c=1), 1)
     markov(1.5, Matern32Term(sigma=1, rho=1), 1)
     grids()

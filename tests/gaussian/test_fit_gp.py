@@ -118,6 +118,23 @@ def test_finds_a_period_without_a_start():
     assert fitted.params["period"] == pytest.approx(2e3 * np.pi / 9, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    ("truth", "d", "seed", "witness", "noise", "mean"),
+    [
+        (RBF() + Matern(1.5, 0.3, 0.3), 1, 41, RBF(0.017, 0.47) + Matern(1.5, 3.2, 0.36), 0, 0.22),
+        (RBF() + Matern(1.5, 0.3, 0.3), 1, 49, RBF(3.7, 3) + Matern(1.5, 0.11, 0.18), 0.09, 0.33),
+        (Matern(2.5, [3, 5, 8]), 3, 16, Matern(2.5, [0.096, 3.9, 1e6], 1.4), 0, 1.16),
+        (Periodic(1.3, 0.7), 1, 24, Periodic(1.308, 0.49, 2.5), 0.1, 0),
+    ],
+)
+def test_a_peak_that_the_first_starts_miss(truth, d, seed, witness, noise, mean):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 10, (25, d))
+    y = np.linalg.cholesky(truth(x) + 0.3 * np.eye(25)) @ rng.normal(size=25)
+    height = stats.multivariate_normal.logpdf(y, [mean] * 25, witness(x) + noise * np.eye(25))
+    assert fit_gp(truth.replace(**dict.fromkeys(truth.params, 1)), x, y).loglik >= height
+
+
 def test_a_long_series_recovers_the_truth():
     x = np.random.default_rng(1).uniform(0, 2000, 20_000)
     y = GaussianProcess(Matern(1.5, 3, 2), mean=5).rvs(at=x, noise=0.1, rng=2)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from distributions.empirical.breaks import Breaks, breaks_for, interval_names
 from distributions.empirical.printing import abridged
-from distributions.empirical.sample import as_weighted_sample, in_order
+from distributions.empirical.sample import as_weighted_sample
 
 ON_THE_EDGE = 1e-7  # of a bin's width: 0.1 + 0.2 counts as 0.3
 
@@ -62,7 +62,8 @@ def hist(
     (10,15]      0        0
     (15,20]      1     0.04
     """
-    rising, weights = in_order(*as_weighted_sample(x, weights, na_rm=na_rm))
+    values, weights = as_weighted_sample(x, weights, na_rm=na_rm)
+    rising = np.sort(values)
     edges = breaks_for(rising, breaks, is_sorted=True)
     ends = bin_ends(rising, edges, right)
     if outside := rising.size - (ends[-1] - ends[0]):
@@ -72,7 +73,8 @@ def hist(
         )
     counts = np.diff(ends)
     if weights is not None:
-        counts = np.bincount(np.arange(counts.size).repeat(counts), weights, counts.size)
+        greatest_before = np.where(ends[1:-1], rising[ends[1:-1] - 1], -np.inf)
+        counts = np.bincount(greatest_before.searchsorted(values), weights, counts.size)
     return Histogram(edges, counts, bool(right))
 
 

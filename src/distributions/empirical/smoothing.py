@@ -16,8 +16,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from distributions._core.limits import require_memory
-from distributions._numeric.blocks import BLOCK
 from distributions.empirical.cells import TERMS, Cells, Observations
+from distributions.kernels.points import batches
 
 LONGEST_STEP = 0.4  # in units of h
 REACH = 6.4  # in units of h: where each half of the kernel has fallen to 2e-18
@@ -55,7 +55,7 @@ class GaussianSum:
         divisors = np.cumprod(np.append(1.0, np.arange(1, TERMS) * self._sd))
         series = np.array(hermite[derivative:]) / divisors[:, None]
         lattice = np.zeros(self._length)
-        for part in _parts(self._places.size, shifts.size):
+        for part in batches(self._places.size, shifts.size):
             spread = series.T @ self._cells.moments[:, part]
             np.add.at(lattice, (shifts[:, None] + self._places[part]).ravel(), spread.ravel())
         return lattice
@@ -83,7 +83,7 @@ class GaussianSum:
             sums[near] = np.correlate(span, np.exp(sharpness * shifts**2))[firsts - firsts.min()]
             near, offsets, firsts = near[between], offsets[between], firsts[between]
         windows = sliding_window_view(self._lattice, shifts.size)
-        for part in _parts(near.size, shifts.size):
+        for part in batches(near.size, shifts.size):
             kernel = np.exp(sharpness * np.square(shifts - offsets[part, None]))
             sums[near[part]] = np.vecdot(kernel, windows[firsts[part]])
         return sums / (2 * math.pi * self._sd**2) / self._cells.step
@@ -105,9 +105,3 @@ class GaussianSum:
         """
         lattice = self._half_smoothed(order // 2)
         return float(lattice @ lattice) * 2 ** (order / 2) / (math.pi * math.sqrt(2) * self._sd)
-
-
-def _parts(rows: int, width: int) -> list[slice]:
-    """Runs of rows that each fill a block."""
-    each = BLOCK // width
-    return [slice(start, start + each) for start in range(0, rows, each)]

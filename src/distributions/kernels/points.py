@@ -7,8 +7,7 @@ import numpy as np
 
 from distributions._core.domains import first_offender
 from distributions._core.inputs import as_real, is_masked
-
-TILE = 32_000  # a kernel's temporaries of this many entries stay in the cache
+from distributions._numeric.blocks import BLOCK
 
 
 def as_finite(value: Any, name: str) -> np.ndarray:
@@ -53,7 +52,7 @@ def dimension(points: np.ndarray) -> int:
     return columns(points).shape[1]
 
 
-def batches(count: int, width: int, entries: int = TILE) -> Iterator[slice]:
+def batches(count: int, width: int, entries: int = BLOCK) -> Iterator[slice]:
     """Slices that cover `count` rows of this width, about `entries` entries at a time."""
     step = max(1, entries // max(width, 1))
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
@@ -63,6 +62,6 @@ def upper_tiles(n: int) -> Iterator[tuple[slice, slice]]:
     """Rows and columns of strips that cover the upper triangle of an n by n matrix."""
     start = 0
     while start < n:
-        stop = min(n, start + max(1, TILE // (n - start)))
+        stop = min(n, start + max(1, BLOCK // (n - start)))
         yield slice(start, stop), slice(start, n)
         start = stop

@@ -15,6 +15,7 @@ from distributions._core.limits import require_memory
 from distributions._core.streams import Seed, generator
 from distributions._numeric.blocks import BLOCK, blockwise
 from distributions._numeric.elementary import Real
+from distributions.kernels.points import batches
 from distributions.laws.discrete import checked_vector
 from distributions.processes.base import PlainProcess, as_asked, checked_number
 from distributions.processes.count_windows import expected_tables
@@ -83,10 +84,10 @@ class CRP(PlainProcess):
         given = as_labels(labels, "CRP: labels")
         if given.shape[-1] != self.n:
             raise ValueError(f"CRP: labels must number n = {self.n}, got shape {given.shape}")
-        rows, height = given.reshape(-1, self.n), max(8 * BLOCK // self.n, 1)
+        rows = given.reshape(-1, self.n)
         logs = np.empty(len(rows))
-        for top in range(0, len(rows), height):
-            logs[top : top + height] = self._log_probabilities(*table_sizes(rows[top:][:height]))
+        for band in batches(len(rows), self.n, 8 * BLOCK):
+            logs[band] = self._log_probabilities(*table_sizes(rows[band]))
         return as_asked(logs.reshape(given.shape[:-1]), log)
 
     def pdf_of_sizes(self, sizes: ArrayLike, *, labelled: bool = True, log: bool = False) -> float:

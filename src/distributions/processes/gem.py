@@ -13,11 +13,12 @@ from distributions._core.domains import PROBABILITY, Domain, first_offender
 from distributions._core.inputs import Size, as_real, as_shape, common_shape
 from distributions._core.limits import require_memory
 from distributions._core.streams import Seed, generator
-from distributions._numeric.blocks import BLOCK, blockwise
+from distributions._numeric.blocks import blockwise
 from distributions._numeric.elementary import EPS, Real, times
 from distributions._numeric.long_sums import long_sum
 from distributions._numeric.roots import least_integer
 from distributions._numeric.running import running_sum, sums_from_right
+from distributions.kernels.points import batches
 from distributions.laws.discrete import require_inside, require_unit_sum
 from distributions.processes.base import PlainProcess, as_asked, checked_number, sum_of_logs
 from distributions.processes.pitman_yor import OPEN_UNIT, checked_length, checked_parameters
@@ -80,9 +81,8 @@ class GEM(PlainProcess):
             shape = common_shape(**{"the draws of weights": shape, "rest": rests.shape})
             rests = np.broadcast_to(rests, shape).reshape(-1)
         rows = np.broadcast_to(given, (*shape, self.k)).reshape(-1, self.k)
-        logs, height = np.empty(len(rows)), max(BLOCK // self.k, 1)
-        for top in range(0, len(rows), height):
-            band = slice(top, top + height)
+        logs = np.empty(len(rows))
+        for band in batches(len(rows), self.k):
             logs[band] = self._log_density(rows[band], None if rests is None else rests[band])
         return as_asked(logs.reshape(shape), log)
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from distributions._core.domains import POSITIVE, REAL, Constraint, Domain, ParameterError
-from distributions._numeric.blocks import BLOCK
 from distributions._numeric.elementary import Real
 from distributions._numeric.regions import select
+from distributions.kernels.points import batches
 from distributions.processes.base import checked_number
 
 DISCOUNT = Domain(0, 1, "[)")
@@ -47,7 +47,6 @@ def one_set_at_a_time(kernel: Callable[..., Any], leading: tuple[Any, ...], *val
 
 def tiles(rows: int, columns: int) -> Iterator[tuple[slice, int, int]]:
     """Pieces of a matrix that stay in the cache: several whole rows, or part of one, in order."""
-    height = max(BLOCK // columns, 1)
-    for top in range(0, rows, height):
-        for start in range(0, columns, BLOCK):
-            yield slice(top, top + height), start, min(start + BLOCK, columns)
+    for band in batches(rows, columns):
+        for part in batches(columns, 1):
+            yield band, part.start, part.stop

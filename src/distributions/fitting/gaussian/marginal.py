@@ -72,11 +72,14 @@ class Marginal:
     def _scale_variances(self) -> None:
         """A variance's scale is the value at which its term alone would have the spread of y."""
         sample = self.data.x[:: -(-self.n // 64)]
-        for i, each in enumerate(self.unknowns):
-            if each.kind == "variance":
-                kernel = self.model(np.zeros(len(self.unknowns)))[0]
-                share = kernel._slopes(sample, sample)[1][each.place].diagonal().mean()
-                self.scales[i] = self.sd**2 / share if share > 0 else 1.0
+        for i in self.of_kind("variance"):
+            kernel = self.model(np.zeros(len(self.unknowns)))[0]
+            share = kernel._slopes(sample, sample)[1][self.places[i]].diagonal().mean()
+            self.scales[i] = self.sd**2 / share if share > 0 else 1.0
+
+    def of_kind(self, *kinds: str) -> list[int]:
+        """The coordinates of these kinds."""
+        return [i for i, each in enumerate(self.unknowns) if each.kind in kinds]
 
     def natural(self, point: np.ndarray) -> np.ndarray:
         return self.scales * np.where(self.logarithmic, np.exp(point.clip(-LIMIT, LIMIT)), point)

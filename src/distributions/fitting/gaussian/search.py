@@ -10,6 +10,7 @@ import numpy as np
 from distributions.fitting.estimate import ConvergenceError
 from distributions.fitting.gaussian.marginal import LIMIT, Marginal
 from distributions.fitting.gaussian.peak import NO_LOSS, Summit, measure_peak
+from distributions.fitting.gaussian.rivals import moved, rivals
 from distributions.fitting.gaussian.starts import distance, starts, strides
 from distributions.fitting.newton import rounding_noise
 
@@ -25,14 +26,7 @@ def find_summit(marginal: Marginal, restarts: int) -> Summit:
     if not marginal.unknowns:
         none = np.empty(0)
         return Summit(none, marginal.value(none), np.empty((0, 0)), none.astype(bool))
-    peaks: list[tuple[float, np.ndarray]] = []
-    for start in starts(marginal, restarts):
-        peaks.append(_ascend(marginal, start, peaks))
-    if not peaks:
-        raise ConvergenceError("the data are impossible at every start: check the kernel")
-    highest = max(value for value, _ in peaks)
-    point = next(point for value, point in peaks if value >= highest - NO_LOSS)
-    variances = np.array([each.kind == "variance" for each in marginal.unknowns])
+    point, variances = _highest_peak(marginal, restarts), marginal.of_kind("variance")
     for _ in range(ROUNDS):
         if (point[variances] > RUN_OFF).any():
             break
@@ -51,6 +45,23 @@ def find_summit(marginal: Marginal, restarts: int) -> Summit:
         f"the marginal likelihood has no maximum that could be found: {cause}; "
         "hold a hyperparameter fixed, or give the noise"
     )
+
+
+def _highest_peak(marginal: Marginal, restarts: int) -> np.ndarray:
+    """Climb from the starts, then from the rivals of the best peak for as long as one wins."""
+    peaks: list[tuple[float, np.ndarray]] = []
+    points, best = starts(marginal, restarts), (-math.inf, np.empty(0))
+    if not points:
+        raise ConvergenceError("the data are impossible at every start: check the kernel")
+    for _ in range(ROUNDS):
+        for start in points:
+            peaks.append(_ascend(marginal, start, peaks))
+        highest = max(value for value, _ in peaks)
+        last, best = best, next(peak for peak in peaks if peak[0] >= highest - NO_LOSS)
+        if not restarts or highest < last[0] + 0.01:
+            break
+        points = rivals(marginal, *best)[: restarts * (3 if marginal.n <= 100 else 1)]
+    return best[1]
 
 
 def _ascend(
@@ -86,10 +97,6 @@ def _ascend(
     return best
 
 
-def _moved(point: np.ndarray, i: int, coordinate: float) -> np.ndarray:
-    return np.where(np.arange(len(point)) == i, coordinate, point)
-
-
 def _slack(marginal: Marginal, point: np.ndarray) -> float:
     return NO_LOSS + rounding_noise(0.0, marginal.solver(point).rounding())
 
@@ -106,12 +113,12 @@ def _at_limits(marginal: Marginal, point: np.ndarray, summit: Summit | None = No
             continue
         if summit and summit.covariance[i, i] < 1:
             continue
-        trials = [_moved(point, i, -LIMIT)]
+        trials = [moved(point, i, -LIMIT)]
         if kinds[i] == "variance" and "noise" in kinds:  # the term may be only more noise
             j = kinds.index("noise")
-            trials.append(_moved(trials[0], j, np.logaddexp(point[i], point[j])))
+            trials.append(moved(trials[0], j, np.logaddexp(point[i], point[j])))
         elif kinds[i] in ("length", "shape"):
-            trials.append(_moved(point, i, LIMIT))
+            trials.append(moved(point, i, LIMIT))
         heights = np.array([marginal.value(trial) for trial in trials])
         # A leap upwards is no limit of this peak, but the spike at a repeated observation.
         level = (heights > value - slack) & (heights < value + 1 + slack)
@@ -123,7 +130,7 @@ def _at_limits(marginal: Marginal, point: np.ndarray, summit: Summit | None = No
 def _way_back(marginal: Marginal, summit: Summit) -> np.ndarray | None:
     """A higher point off a limit. In log coordinates the slope there is 0 either way."""
     trials = [
-        _moved(summit.point, i, coordinate)
+        moved(summit.point, i, coordinate)
         for i in np.flatnonzero(summit.at_limit).tolist()
         for coordinate in _LADDER.get(marginal.unknowns[i].kind, ())
     ]

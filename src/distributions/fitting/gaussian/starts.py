@@ -62,22 +62,21 @@ def _spread(marginal: Marginal, unknown: Unknown, levels: np.ndarray) -> np.ndar
         periods = _periods(marginal, unknown)
         return np.log(periods[(levels * len(periods)).astype(int)])
     if unknown.kind == "length":
-        low, high = _spacing(marginal, unknown), 1.5
+        low, high = spacing(marginal), 1.5
     elif unknown.kind == "variance":
-        several = sum(each.kind == "variance" for each in marginal.unknowns) > 1
-        low, high = 0.01 if several else 0.5, 2.0
+        low, high = 0.01 if len(marginal.of_kind("variance")) > 1 else 0.5, 2.0
     else:
         low, high = _RANGES[unknown.kind]
     return math.log(low) + levels * math.log(high / low)
 
 
-def _spacing(marginal: Marginal, unknown: Unknown) -> float:
-    """The usual distance between neighbours, as a share of the extent."""
-    x, varying = columns(marginal.data.x), np.flatnonzero(marginal.extents)
+def spacing(marginal: Marginal, axis: int | None = None) -> float:
+    """The usual distance between neighbours, in all or along one axis, as a share of the extent."""
+    varying = [j for j in np.flatnonzero(marginal.extents) if axis in (None, j)]
     if len(varying) != 1:
         return 0.5 * marginal.n ** (-1 / max(len(varying), 1))
-    gaps = np.diff(np.unique(x[:, varying[0]])) / marginal.extents[varying[0]]
-    return min(float(np.median(gaps)), 0.5)
+    gaps = np.diff(np.unique(columns(marginal.data.x)[:, varying[0]]))
+    return min(float(np.median(gaps) / marginal.extents[varying[0]]), 0.5)
 
 
 def _periods(marginal: Marginal, unknown: Unknown) -> np.ndarray:

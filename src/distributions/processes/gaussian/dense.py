@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from distributions._numeric.blocks import BLOCK
 from distributions.kernels import Kernel
-from distributions.kernels.points import TILE, batches, upper_tiles
+from distributions.kernels.points import batches, upper_tiles
 from distributions.processes.gaussian.factors import (
     LOG_2PI,
     check_covariance,
@@ -98,7 +99,7 @@ class Dense(Solver):
 
     def moments(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         mean, variance = np.empty(len(z)), self.kernel._diagonal(z)
-        for rows in batches(len(z), 1, max(PANEL, 4 * TILE // len(self.data.x))):
+        for rows in batches(len(z), 1, max(PANEL, 4 * BLOCK // len(self.data.x))):
             explained = self._explained(z[rows])
             mean[rows] = np.einsum("mn,n->m", explained, self.white[0])
             variance[rows] -= np.einsum("mn,mn->m", explained, explained)
