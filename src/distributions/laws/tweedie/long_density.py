@@ -1,6 +1,7 @@
 """Many densities of one power, through one table of the height that serves every mu and phi."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -8,9 +9,8 @@ from distributions._core.shortcuts import CHUNK, sample_of
 from distributions._core.tabulation import covering_table
 from distributions._numeric.blocks import Kernel, blockwise
 from distributions._numeric.elementary import EPS, INF, Real, exp, log
-from distributions._numeric.regions import subset
 from distributions._numeric.table import Table
-from distributions.laws.tweedie.density import log_height
+from distributions.laws.tweedie.density import log_height, past_zero
 from distributions.laws.tweedie.saddle import jump_rate, jump_shape
 
 _HEIGHT_NOISE = 3e-14  # a table may differ from the sums by this, beyond rounding its input
@@ -36,9 +36,10 @@ def tabulated_density(
     table = _table(seen, wanted, power, most if few else None)
     if table is None:
         return blockwise(exact, x, mu, phi, power)
+    logs = partial(_few_jumps, table) if few else partial(past_zero, partial(_about_saddle, table))
 
     def kernel(x: np.ndarray, mu: Real, phi: Real) -> np.ndarray:
-        values = (_few_jumps if few else _about_saddle)(table, x, mu, phi, power)
+        values = logs(x, mu, phi, power)
         return values if in_logs else np.exp(values, values)
 
     result = blockwise(kernel, x, mu, phi)
@@ -74,35 +75,40 @@ def _table(seen: np.ndarray, wanted: int, power: float, most: float | None) -> T
 
 def _few_jumps(table: Table, x: np.ndarray, mu: Real, phi: Real, power: float) -> np.ndarray:
     """log(series / x) - rate - x / scale, whose terms are small enough to be left to cancel."""
-    values = x / mu
-    values *= -jump_shape(power)
-    values -= 1.0
-    values *= jump_rate(mu, phi, power)
-    values += values - values  # an overflow is declined
+    growth, size = 2.0 - power, x.size
+    values = log(mu)  # with the exponential, this is quicker than numpy's power
+    values *= growth
+    values = exp(values)
+    values /= phi
+    values *= -1.0 / growth  # the log of the mass at 0
     some = (x != 0).nonzero()[0]
-    log_x = np.log(x.take(some, mode="wrap"))
-    log_count = log_x * (2.0 - power)
-    log_count -= log(subset(phi, some) * (2.0 - power))
-    rest = table(log_count)
-    rest -= log_x
-    rest += values.take(some, None, log_x, "wrap")
-    values[some] = rest
+    x, mu, phi, at_zero = (
+        part.take(some, mode="wrap") if type(part) is np.ndarray else part
+        for part in (x, mu, phi, values)
+    )
+    log_x = np.log(x)
+    work = log_x * growth
+    work -= log(phi * growth)
+    logs = table(work)
+    logs -= log_x
+    np.divide(x, mu, work)
+    work *= jump_shape(power) * at_zero
+    work += at_zero
+    logs += work
+    if not work.min(initial=0.0) > -INF:  # an overflow is declined
+        logs += work - work
+    values = values if type(values) is np.ndarray else np.full(size, values)
+    values[some] = logs
     return values
 
 
-def _about_saddle(table: Table, x: np.ndarray, mu: Real, phi: Real, power: float) -> np.ndarray:
-    """log(height / x) - fall, at any rate."""
-    some = (x != 0).nonzero()[0]
-    rate = jump_rate(mu, phi, power)
-    if some.size == x.size:
-        return _positive(table, x, mu, rate, power)
-    values = np.full(x.size, -rate if power < 2 else -INF)
-    values[some] = _positive(table, x[some], subset(mu, some), subset(rate, some), power)
-    return values
+def _about_saddle(
+    table: Table, x: np.ndarray, mu: Real, phi: Real, rate: Real, power: float
+) -> np.ndarray:
+    """log(height / x) - fall, at any rate.
 
-
-def _positive(table: Table, x: np.ndarray, mu: Real, rate: Real, power: float) -> np.ndarray:
-    """The fall is that of `saddle_at`, less linear terms that cancel no worse than x rounds."""
+    The fall is that of `saddle_at`, less linear terms that cancel no worse than x rounds.
+    """
     first = np.log(x / mu)
     if not first.min(initial=0.0) > -700:  # the ratio has lost digits to underflow
         first = np.where(first > -700, first, np.log(x) - log(mu))

@@ -38,6 +38,13 @@ def applies(count: Real, power: Real) -> Mask:
     return most >= 1 and count <= most
 
 
+def few_jumps(power: Real) -> float:
+    """The count up to which `log_series` is short and small; 0 if it never is."""
+    if type(power) is np.ndarray or not 1.05 <= power < 2:
+        return 0.0
+    return min(20.0 * (power - 1.0), 8.0)
+
+
 def _top(count: Real) -> float:
     """A round number just above every count, so that successive calls share their terms."""
     return max(math.ceil(4.0 * largest(count)) / 4.0, 1.0)
@@ -53,7 +60,18 @@ def _terms(top: float, shape: float) -> tuple[np.ndarray, Polynomial]:
     else:
         pairs = (height_term(float(j), top, shape) for j in range(1, length + 1))
         terms = [factor * math.exp(exponent) for factor, exponent in pairs]
+    least = 1e-17 * max(terms)
+    while len(terms) > 2 and terms[-1] < least:
+        terms.pop()
     return np.array(terms), Polynomial(terms)
+
+
+def log_series(variable: Real, shape: float) -> Real:
+    """log(x * density) + rate + x / scale, where the variable is count^(1 + shape)."""
+    sharpness = 1.0 + shape
+    top = _top(largest(variable) ** (1.0 / sharpness))
+    variable = variable * top**-sharpness
+    return log(_terms(top, shape)[1](variable) * variable * math.exp(sharpness * top))
 
 
 def log_height(count: Real, log_count: Real, power: float) -> Real:

@@ -24,7 +24,7 @@ from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import OneTail, SmallTail, Tails
 from distributions.laws.poisson import Poisson
 from distributions.laws.tweedie import circle, mixture, polynomials
-from distributions.laws.tweedie.density import positive_log_density
+from distributions.laws.tweedie.density import log_density
 from distributions.laws.tweedie.saddle import Saddle, jump_rate, jump_scale, jump_shape, saddle_at
 from distributions.special.gamma import gamma_guess
 
@@ -120,7 +120,7 @@ class PositivePart(ContinuousLaw):
         return 0.0, INF
 
     def _log_density(self, x: Real, *args: Real) -> Real:
-        return positive_log_density(x, *args) - log1m_exp(-bounded_rate(*args))
+        return log_density(x, *args) - log1m_exp(-bounded_rate(*args))
 
     def _tails(self, x: Real, mu: Real, phi: Real, power: Real) -> Tails:
         is_upper, factor, exponent = positive_tail(x, mu, phi, power, self._loss)
