@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -10,16 +11,21 @@ from distributions._core.continuous import ContinuousLaw
 from distributions._core.shortcuts import Shortcut
 from distributions._core.tabulation import pdf_table
 from distributions._numeric.elementary import Mask, Real
-from distributions._numeric.regions import select
-from distributions._numeric.tails import Tails
+from distributions._numeric.regions import first_argument, select
+from distributions._numeric.tails import LogOdds, Tails
+from distributions.laws.noncentral.inversion import by_interpolation, by_steps
+from distributions.laws.noncentral.mixture import unknown
 from distributions.laws.noncentral.points import shrunk
+from distributions.laws.noncentral.recurrence import Local
 
 _PDF_TABLE_FROM = 4000
+_MARGIN = 1.5  # in log odds, for the error of a guess
 
 
 class NoncentralLaw(ContinuousLaw):
     """A mixture that sometimes comes down to one term: at ncp = 0, or very near x = 0."""
 
+    _floats_up_to: ClassVar[int] = 3
     _shortcuts_from: ClassVar[float] = 800
     _inversion_from: ClassVar[float] = 300_000
     _central: ClassVar[ContinuousLaw]  # any law of that term's family, for its kernels
@@ -36,6 +42,30 @@ class NoncentralLaw(ContinuousLaw):
 
     def _mixed_tails(self, x: Real, *args: Real) -> Tails:
         raise NotImplementedError
+
+    def _mixed_local(self, x: Real, *args: Real) -> Local:
+        """The law near x, along its axis. It may be `unknown`."""
+        raise NotImplementedError
+
+    def _local(self, x: Real, *args: Real) -> Local:
+        return select(self._is_one_term(x, *args), unknown, self._mixed_local, x, *args)
+
+    def _search(self, p: Tails, *args: Real) -> Real:
+        goal, axis = p.log_odds, self._axis(*args)
+        stepped = partial(by_steps, self._local)
+        if type(goal) is np.ndarray and np.ndarray not in map(type, args):
+            ends = goal.item(goal.argmin()) - _MARGIN, goal.item(goal.argmax()) + _MARGIN
+            x, is_exact = by_interpolation(
+                lambda x: self._guarded_tails(x, *args).log_odds,
+                goal,
+                axis,
+                *[self._guess(LogOdds(end), *args) for end in ends],
+            )
+            x = select(is_exact, first_argument, stepped, x, goal, axis, *args)
+        else:
+            x = stepped(self._guess(p, *args), goal, axis, *args)
+        safeguarded = super()._search
+        return select(x == x, first_argument, lambda _, *rest: safeguarded(*rest), x, p, *args)
 
     def _log_density(self, x: Real, *args: Real) -> Real:
         one = self._is_one_term(x, *args)

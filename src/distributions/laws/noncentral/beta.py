@@ -20,8 +20,14 @@ from distributions._numeric.tails import LogOdds, Tails
 from distributions.laws.beta import Beta
 from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.chi_squared import log_noncentral_gamma_variates, matching_gamma
-from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
+from distributions.laws.noncentral.mixture import (
+    mixture_local,
+    mixture_log_term,
+    mixture_tails,
+    unknown,
+)
 from distributions.laws.noncentral.points import EDGE, BetaPoint
+from distributions.laws.noncentral.recurrence import Local
 from distributions.laws.noncentral.strided import NODES, poisson_nodes
 from distributions.special.beta import beta_odds_guess
 from distributions.special.variates import log_gamma_variates
@@ -58,6 +64,9 @@ class NoncentralBeta(NoncentralLaw):
 
     def _mixed_tails(self, x: Real, a: Real, b: Real, mean: Real) -> Tails:
         return mixture_tails(BetaPoint(x, 1.0 - x, b), a, mean)
+
+    def _mixed_local(self, x: Real, a: Real, b: Real, mean: Real) -> Local:
+        return select(x < 1, mixture_local, unknown, BetaPoint(x, 1.0 - x, b), a, mean)
 
     def _guess(self, p: Tails, a: Real, b: Real, mean: Real) -> Real:
         return 1.0 / (1.0 + 1.0 / odds_guess(p, a, b, mean))

@@ -23,8 +23,13 @@ from distributions._numeric.tails import Tails
 from distributions.laws.gamma import Gamma
 from distributions.laws.noncentral.axes import SlowStart
 from distributions.laws.noncentral.base import NoncentralLaw
-from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
+from distributions.laws.noncentral.mixture import (
+    mixture_local,
+    mixture_log_term,
+    mixture_tails,
+)
 from distributions.laws.noncentral.points import EDGE, GammaPoint
+from distributions.laws.noncentral.recurrence import Local
 from distributions.laws.poisson import poisson_variates
 from distributions.special.gamma import gamma_guess
 from distributions.special.variates import gamma_variates, log_gamma_variates
@@ -61,6 +66,9 @@ class NoncentralGammaKernels(NoncentralLaw):
 
     def _mixed_tails(self, x: Real, a: Real, rate: Real, mean: Real) -> Tails:
         return mixture_tails(GammaPoint(minimum(x * rate, HUGE)), maximum(a, _LEAST_SHAPE), mean)
+
+    def _mixed_local(self, x: Real, a: Real, rate: Real, mean: Real) -> Local:
+        return mixture_local(GammaPoint(x * rate), maximum(a, _LEAST_SHAPE), mean)
 
     def _guess(self, p: Tails, a: Real, rate: Real, mean: Real) -> Real:
         shape, scale = matching_gamma(a, mean)

@@ -25,7 +25,12 @@ def far_side_tail(t: Real, df: Real, d: Real) -> tuple[Real, Real]:
 
 
 def far_side_log_density(t: Real, df: Real, d: Real) -> Real:
-    return by_columns(_log_density, _NODES.size, t, df, d)[0]
+    return by_columns(_log_density, _NODES.size, t, df, d, False)[0]
+
+
+def far_side_slopes(t: Real, df: Real, d: Real) -> tuple[Real, ...]:
+    """The log density, and its first two derivatives in t."""
+    return by_columns(_log_density, _NODES.size, t, df, d, True)
 
 
 def _integrand(t: Real, df: Real, d: Real) -> tuple[Real, Real, Real, Real]:
@@ -48,12 +53,19 @@ def _integrand(t: Real, df: Real, d: Real) -> tuple[Real, Real, Real, Real]:
     return w, step, shift, -fall - shift * (0.5 * shift + d)
 
 
-def _log_density(t: Real, df: Real, d: Real) -> tuple[Real]:
-    w, step, _, exponents = _integrand(t, df, d)
+def _log_density(t: Real, df: Real, d: Real, slopes: bool) -> tuple[Real, ...]:
+    w, step, shift, exponents = _integrand(t, df, d)
     exponents += w
     top = exponents.max(0)
-    area = 2.0 * saddle_factor(0.5 * df) * step * _WEIGHTS.dot(exp(exponents - top))
-    return (log(area) + top - (0.5 * d * d + LOG_SQRT_2PI),)
+    heights = exp(exponents - top)
+    total = _WEIGHTS.dot(heights)
+    value = log(2.0 * saddle_factor(0.5 * df) * step * total) + top - (0.5 * d * d + LOG_SQRT_2PI)
+    if not slopes:
+        return (value,)
+    root = exp(w)
+    pull = root * (shift + d)
+    slope = _WEIGHTS.dot(heights * pull) / total
+    return value, -slope, _WEIGHTS.dot(heights * (pull * pull - root * root)) / total - slope**2
 
 
 def _tail(t: Real, df: Real, d: Real) -> tuple[Real, Real]:

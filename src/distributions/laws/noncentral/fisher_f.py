@@ -28,8 +28,14 @@ from distributions.laws.noncentral.chi_squared import (
     NoncentralChiSquared,
     log_noncentral_gamma_variates,
 )
-from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
+from distributions.laws.noncentral.mixture import (
+    mixture_local,
+    mixture_log_term,
+    mixture_tails,
+    unknown,
+)
 from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, shrunk
+from distributions.laws.noncentral.recurrence import Local
 from distributions.special.variates import log_gamma_variates
 
 _NUMERATOR = NoncentralChiSquared(1.0, 1.0)  # its kernels are the limit at an infinite df2
@@ -74,6 +80,11 @@ class NoncentralF(NoncentralLaw):
             return _NUMERATOR._tails(x, a, a, mean)
 
         return select(b < MOST_DF, _tails, numerator, x, a, b, mean)
+
+    def _mixed_local(self, x: Real, a: Real, b: Real, mean: Real) -> Local:
+        odds = beta_odds(x, a, b)
+        usual = (b < MOST_DF) & (odds < 1 / EDGE)
+        return select(usual, mixture_local, unknown, BetaPoint.at_odds(odds, b), a, mean)
 
     def _guess(self, p: Tails, a: Real, b: Real, mean: Real) -> Real:
         a, b = minimum(a, MOST_DF), minimum(b, MOST_DF)

@@ -4,11 +4,16 @@ With `halves`, j runs over 0, 1/2, 1, ... and each term counts half. That is the
 non-central t, whose weights add up to less than 1.
 """
 
-from distributions._numeric.elementary import Real, floor, log, sqrt, where
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from distributions._numeric.elementary import NAN, Mask, Real, floor, log, sqrt, where
 from distributions._numeric.regions import select
 from distributions._numeric.tails import SmallTail
-from distributions.laws.noncentral.points import Point
-from distributions.laws.noncentral.recurrence import recurrent_log_term, recurrent_tails
+from distributions.laws.noncentral.points import Point, is_one_law
+from distributions.laws.noncentral.recurrence import Local, recurrent_log_term, recurrent_tails
 from distributions.laws.noncentral.strided import strided_log_term, strided_tails
 
 _MOST_MEAN = 5000.0  # past this the recurrence for the tails is the slower way
@@ -17,18 +22,51 @@ _MOST_PEAK = 140.0  # and past this, the one for the density
 
 def mixture_tails(point: Point, a: Real, mean: Real, halves: bool = False) -> SmallTail:
     """The mixture's tails. With `halves`, the lower leaves out the missing weight."""
-    peak = _peak(point, a, mean)
-    # Far out in a tail the recurrence would be long, or its terms would overflow.
-    near = (abs(peak - mean) < 8.0 * sqrt(mean)) & (floor(mean) * log(mean / (peak + 1e-300)) < 200)
-    short = near & (mean < _MOST_MEAN)
-    return select(short, recurrent_tails, strided_tails, point, a, mean, peak, halves)
+    return _by_peak(_is_near, recurrent_tails, strided_tails, point, a, mean, halves)
 
 
 def mixture_log_term(point: Point, a: Real, mean: Real, halves: bool = False) -> Real:
     """The log of the mixture's density, for the log of a gamma or the log odds of a beta."""
+    return _by_peak(_is_low, recurrent_log_term, strided_log_term, point, a, mean, halves)
+
+
+def mixture_local(point: Point, a: Real, mean: Real, halves: bool = False) -> Local:
+    """Both of those and the density's slopes, where one recurrence gives them all."""
+    return _by_peak(_is_near, recurrent_tails, unknown, point, a, mean, halves, True)
+
+
+def unknown(*_: object) -> Local:
+    return Local(SmallTail(False, NAN, NAN), NAN, NAN, NAN)
+
+
+def _is_near(peak: Real, mean: Real) -> Mask:
+    """Far out in a tail the recurrence would be long, or its terms would overflow."""
+    near = (abs(peak - mean) < 8.0 * sqrt(mean)) & (floor(mean) * log(mean / (peak + 1e-300)) < 200)
+    return near & (mean < _MOST_MEAN)
+
+
+def _is_low(peak: Real, mean: Real) -> Mask:
+    return peak <= _MOST_PEAK
+
+
+def _by_peak(
+    is_short: Callable[[Real, Real], Mask],
+    recurrent: Callable[..., Any],
+    otherwise: Callable[..., Any],
+    point: Point,
+    a: Real,
+    mean: Real,
+    *flags: bool,
+) -> Any:
+    place = point[0]
+    if type(place) is np.ndarray and is_one_law(point, a, mean):
+        # The peak rises with the point, so the two outermost can vouch for the rest.
+        least = _peak(point.at(place.item(place.argmin())), a, mean)
+        most = _peak(point.at(place.item(place.argmax())), a, mean)
+        if is_short(least, mean) and is_short(most, mean):
+            return recurrent(point, a, mean, least, most, *flags)
     peak = _peak(point, a, mean)
-    short = peak <= _MOST_PEAK
-    return select(short, recurrent_log_term, strided_log_term, point, a, mean, peak, halves)
+    return select(is_short(peak, mean), recurrent, otherwise, point, a, mean, peak, peak, *flags)
 
 
 def _peak(point: Point, a: Real, mean: Real) -> Real:

@@ -13,14 +13,16 @@ from distributions._numeric.elementary import (
     Real,
     everywhere,
     exp,
+    log1p,
     maximum,
     minimum,
     sqrt,
     where,
+    within,
 )
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import OneTail, SmallTail, Tails
-from distributions.special.beta import beta_tails
+from distributions.special.beta import beta_tails, beta_tails_and_term
 from distributions.special.gamma import gamma_tails
 from distributions.special.stirling import (
     beta_deviance,
@@ -40,6 +42,10 @@ SMOOTH_PEAK = 45.0
 class GammaPoint(NamedTuple):
     z: Real
     x: float = 0.0  # the gamma is the beta's limit as x -> 0 with b x = z
+    y: float = 1.0
+
+    def at(self, z: float) -> "GammaPoint":
+        return GammaPoint(z)
 
     def lead(self, a: Real) -> Real:
         return self.z
@@ -50,6 +56,9 @@ class GammaPoint(NamedTuple):
 
     def tails(self, a: Real) -> SmallTail:
         return gamma_tails(self.z, a)
+
+    def tails_and_term(self, a: Real) -> tuple[SmallTail, Real, Real]:
+        return gamma_tails(self.z, a), *self.term(a)
 
 
 class BetaPoint(NamedTuple):
@@ -64,6 +73,9 @@ class BetaPoint(NamedTuple):
         total = 1.0 + odds
         return cls(odds / total, 1.0 / total, b)
 
+    def at(self, x: float) -> "BetaPoint":
+        return BetaPoint(x, 1.0 - x, self.b)
+
     def lead(self, a: Real) -> Real:
         return self.x * (a + self.b)
 
@@ -74,8 +86,21 @@ class BetaPoint(NamedTuple):
     def tails(self, a: Real) -> SmallTail:
         return beta_tails(self.x, self.y, a, self.b)
 
+    def tails_and_term(self, a: Real) -> tuple[SmallTail, Real, Real]:
+        x, y, b = self
+        if type(a) is float and a == 1:  # the t's odd terms start here
+            log_upper = -b * log1p(x / y)
+            return OneTail(log_upper, True, True).smaller(), b * x, log_upper
+        tails, term = beta_tails_and_term(x, y, a, b)
+        return (tails, term, 0.0) if within(term, 1e-100, HUGE) else (tails, *self.term(a))
+
 
 Point: TypeAlias = GammaPoint | BetaPoint
+
+
+def is_one_law(point: Point, a: Real, mean: Real) -> bool:
+    """Whether only the point's place may be an array."""
+    return type(a) is type(mean) is type(point[-1]) is float
 
 
 def poisson_weight(j: Real, mean: Real, gap: Real) -> tuple[Real, Real]:

@@ -32,7 +32,9 @@ NODES = 40  # about this many, or up to 230 where the peak is too near 0 for a s
 _MOST_TAIL = 0.9  # the complement of a larger tail is summed, not found by subtraction
 
 
-def strided_tails(point: Point, a: Real, mean: Real, peak: Real, halves: bool) -> SmallTail:
+def strided_tails(
+    point: Point, a: Real, mean: Real, peak: Real, _: Real, halves: bool
+) -> SmallTail:
     def side(upper: Mask, point: Point, a: Real, mean: Real, peak: Real) -> SmallTail:
         # A tail's terms peak with the density's, unless it holds the bulk of the law.
         peak = where(upper, maximum(peak, mean), minimum(peak, mean))
@@ -53,7 +55,7 @@ def strided_tails(point: Point, a: Real, mean: Real, peak: Real, halves: bool) -
     return select(tails.value > _MOST_TAIL, other_side, first_argument, tails, *state)
 
 
-def strided_log_term(point: Point, a: Real, mean: Real, peak: Real, halves: bool) -> Real:
+def strided_log_term(point: Point, a: Real, mean: Real, peak: Real, _: Real, halves: bool) -> Real:
     var = peak / (1.0 + peak / (a + peak) - peak * point.x / point.lead(a + peak))
     summed = partial(_sum, lambda a, point: point.term(a), halves)
     factor, exponent = by_columns(summed, NODES, mean, peak, var, var, a, point)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -28,9 +31,18 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import SmallTail, Tails
 from distributions.laws.noncentral.base import NoncentralLaw
-from distributions.laws.noncentral.far_side import far_side_log_density, far_side_tail
-from distributions.laws.noncentral.mixture import mixture_log_term, mixture_tails
+from distributions.laws.noncentral.far_side import (
+    far_side_log_density,
+    far_side_slopes,
+    far_side_tail,
+)
+from distributions.laws.noncentral.mixture import (
+    mixture_local,
+    mixture_log_term,
+    mixture_tails,
+)
 from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, add_scaled, shrunk
+from distributions.laws.noncentral.recurrence import Local
 from distributions.laws.student_t import StudentT
 from distributions.special.normal import normal_quantile, normal_tails
 from distributions.special.stirling import deviance, log_rising_excess
@@ -65,14 +77,19 @@ class NoncentralT(NoncentralLaw):
         return 0.0, df, ncp, 1.0
 
     def _mixed_log_density(self, x: Real, df: Real, ncp: Real) -> Real:
-        odds = x / df * x
-        same_side = (x * copysign(1.0, ncp) > 0) & (odds > EDGE)
-        return select(same_side, _log_density, _far_log_density, abs(x), df, abs(ncp), odds)
+        return _by_side(_log_density, _far_log_density, x, df, ncp)
 
     def _mixed_tails(self, x: Real, df: Real, ncp: Real) -> Tails:
-        odds = x / df * x
-        same_side = (x * copysign(1.0, ncp) > 0) & (odds > EDGE)
-        return select(same_side, _tails, _far_tails, abs(x), df, abs(ncp), odds).mirrored(ncp < 0)
+        return _by_side(_tails, _far_tails, x, df, ncp).mirrored(ncp < 0)
+
+    def _mixed_local(self, x: Real, df: Real, ncp: Real) -> Local:
+        x = where(x / df * x < 1 / EDGE, x, NAN)
+        tails, log_density, slope, bend = _by_side(_local, _far_local, x, df, ncp)
+        stretch = self._axis(df, ncp).stretch(x)
+        # Along the axis, x has the derivatives stretch and x.
+        slope, share = slope * copysign(stretch, ncp), x / stretch
+        bend = bend * stretch * stretch + (slope - share) * share + 1.0
+        return Local(tails.mirrored(ncp < 0), log_density + log(stretch), slope + share, bend)
 
     def _guess(self, p: Tails, df: Real, ncp: Real) -> Real:
         """Z + ncp - t S is nearly normal (Johnson and Welch 1940), unless df is small."""
@@ -98,7 +115,13 @@ class NoncentralT(NoncentralLaw):
         return where(df > 4, (df < INF) * _moments(df, ncp)[2], where(df > 2, INF, NAN))
 
 
-# The four kernels below take t = |x| and d = |ncp|; their tails are for a positive ncp.
+def _by_side(
+    near: Callable[..., Any], far: Callable[..., Any], x: Real, df: Real, ncp: Real
+) -> Any:
+    """Each kernel takes t = |x|, df, d = |ncp| and t^2 / df, and answers for a positive ncp."""
+    odds = x / df * x
+    same_side = (x * copysign(1.0, ncp) > 0) & (odds > EDGE)
+    return select(same_side, near, far, abs(x), df, abs(ncp), odds)
 
 
 def _log_past_edge(t: Real, df: Real) -> Real:
@@ -119,6 +142,14 @@ def _tails(t: Real, df: Real, d: Real, odds: Real) -> SmallTail:
     return shrunk(tails, True, _log_past_edge(t, df)) if anywhere(odds > 1 / EDGE) else tails
 
 
+def _local(t: Real, df: Real, d: Real, odds: Real) -> Local:
+    point = BetaPoint.at_odds(odds, 0.5 * df)
+    tails, log_term, slope, bend = mixture_local(point, 0.5, 0.5 * d * d, halves=True)
+    tails = select(tails.is_upper, first_argument, _with_negatives, tails, d)
+    slope = 2.0 * slope - 1.0  # from log(odds) to t
+    return Local(tails, log_term + log(2.0 / t), slope / t, (4.0 * bend - slope) / t / t)
+
+
 def _with_negatives(tails: SmallTail, d: Real) -> SmallTail:
     return SmallTail(False, *add_scaled(*tails[1:], *normal_tails(d)[1:]))
 
@@ -133,6 +164,11 @@ def _far_log_density(t: Real, df: Real, d: Real, odds: Real) -> Real:
 def _far_tails(t: Real, df: Real, d: Real, odds: Real) -> SmallTail:
     factor, exponent = far_side_tail(minimum(t, sqrt(df) / sqrt(EDGE)), df, d)
     return SmallTail(False, factor, exponent + _log_past_edge(t, df))
+
+
+def _far_local(t: Real, df: Real, d: Real, odds: Real) -> Local:
+    log_density, slope, bend = far_side_slopes(t, df, d)
+    return Local(_far_tails(t, df, d, odds), log_density, -slope, bend)
 
 
 def _mean_stretch(df: Real) -> Real:
