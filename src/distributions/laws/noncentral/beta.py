@@ -18,7 +18,6 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import LogOdds, Tails
 from distributions.laws.beta import Beta
-from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.chi_squared import log_noncentral_gamma_variates, matching_gamma
 from distributions.laws.noncentral.mixture import (
     mixture_local,
@@ -26,6 +25,7 @@ from distributions.laws.noncentral.mixture import (
     mixture_tails,
     unknown,
 )
+from distributions.laws.noncentral.near_zero import PoissonMixture
 from distributions.laws.noncentral.points import EDGE, BetaPoint
 from distributions.laws.noncentral.recurrence import Local
 from distributions.laws.noncentral.strided import NODES, poisson_nodes
@@ -35,7 +35,7 @@ from distributions.special.variates import log_gamma_variates
 _BETA = Beta(1.0, 1.0)
 
 
-class NoncentralBeta(NoncentralLaw):
+class NoncentralBeta(PoissonMixture):
     """The beta law with shapes shape1 + N and shape2, where N is Poisson with mean ncp / 2.
 
     It is the law of R^2 in a regression with fixed predictors.
@@ -55,6 +55,9 @@ class NoncentralBeta(NoncentralLaw):
 
     def _support(self, a: Real, b: Real, mean: Real) -> tuple[Real, Real]:
         return 0.0, 1.0
+
+    def _point(self, x: Real, a: Real, b: Real, mean: Real) -> BetaPoint:
+        return BetaPoint(x, 1.0 - x, b)
 
     def _is_one_term(self, x: Real, a: Real, b: Real, mean: Real) -> Mask:
         return (mean == 0) | (x < EDGE)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from distributions._core.domains import NON_NEGATIVE
-from distributions._numeric.axes import HalfLine
 from distributions._numeric.elementary import (
     HUGE,
     Mask,
@@ -21,13 +20,12 @@ from distributions._numeric.elementary import (
 )
 from distributions._numeric.tails import Tails
 from distributions.laws.gamma import Gamma
-from distributions.laws.noncentral.axes import SlowStart
-from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.mixture import (
     mixture_local,
     mixture_log_term,
     mixture_tails,
 )
+from distributions.laws.noncentral.near_zero import PoissonMixture
 from distributions.laws.noncentral.points import EDGE, GammaPoint
 from distributions.laws.noncentral.recurrence import Local
 from distributions.laws.poisson import poisson_variates
@@ -37,7 +35,7 @@ from distributions.special.variates import gamma_variates, log_gamma_variates
 _LEAST_SHAPE = 1e-305  # stands in for 0, where the recurrences would divide by it
 
 
-class NoncentralGammaKernels(NoncentralLaw):
+class NoncentralGammaKernels(PoissonMixture):
     """A gamma law whose shape is a plus a Poisson count with this mean."""
 
     _central = Gamma(1.0)
@@ -45,9 +43,8 @@ class NoncentralGammaKernels(NoncentralLaw):
     def _support(self, a: Real, rate: Real, mean: Real) -> tuple[Real, Real]:
         return self._central._support(a + mean, rate)
 
-    def _axis(self, a: Real, rate: Real, mean: Real) -> HalfLine:
-        slow = type(a + mean) is float and a < 2 and mean < 10
-        return SlowStart(0.0, 1.0 / rate) if slow else HalfLine(0.0)
+    def _point(self, x: Real, a: Real, rate: Real, mean: Real) -> GammaPoint:
+        return GammaPoint(minimum(x * rate, HUGE))
 
     def _mass(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
         return where((x == 0) & (a == 0), exp(-mean), 0.0)
@@ -61,11 +58,11 @@ class NoncentralGammaKernels(NoncentralLaw):
         return where(a > 0, value, where(x > 0, value + log(mean), -mean))
 
     def _mixed_log_density(self, x: Real, a: Real, rate: Real, mean: Real) -> Real:
-        point = GammaPoint(minimum(x * rate, HUGE))
+        point = self._point(x, a, rate, mean)
         return mixture_log_term(point, maximum(a, _LEAST_SHAPE), mean) - log(x)
 
     def _mixed_tails(self, x: Real, a: Real, rate: Real, mean: Real) -> Tails:
-        return mixture_tails(GammaPoint(minimum(x * rate, HUGE)), maximum(a, _LEAST_SHAPE), mean)
+        return mixture_tails(self._point(x, a, rate, mean), maximum(a, _LEAST_SHAPE), mean)
 
     def _mixed_local(self, x: Real, a: Real, rate: Real, mean: Real) -> Local:
         return mixture_local(GammaPoint(x * rate), maximum(a, _LEAST_SHAPE), mean)

@@ -71,7 +71,7 @@ def _log_density(t: Real, df: Real, d: Real, slopes: bool) -> tuple[Real, ...]:
 def _tail(t: Real, df: Real, d: Real) -> tuple[Real, Real]:
     w, step, shift, exponents = _integrand(t, df, d)
     top, half, known = exponents.max(0), 0.5 * df, 0.0
-    values = scaled_normal_tail(shift + d) * exp(exponents - top)
+    values = scaled_normal_tail((shift + d).ravel()).reshape(w.shape) * exp(exponents - top)
     if anywhere(df < _HEAVY_DF):
         # Take out a multiple of S^df exp(-(S / unit)^2), which has the same left tail.
         log_unit, heavy = w[_PEAK], df < _HEAVY_DF

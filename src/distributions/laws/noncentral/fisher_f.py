@@ -22,7 +22,6 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.laws.fisher_f import FisherF, beta_odds, ratio_moments
-from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.beta import odds_guess
 from distributions.laws.noncentral.chi_squared import (
     NoncentralChiSquared,
@@ -34,14 +33,15 @@ from distributions.laws.noncentral.mixture import (
     mixture_tails,
     unknown,
 )
-from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, shrunk
+from distributions.laws.noncentral.near_zero import PoissonMixture
+from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, Point, shrunk
 from distributions.laws.noncentral.recurrence import Local
 from distributions.special.variates import log_gamma_variates
 
 _NUMERATOR = NoncentralChiSquared(1.0, 1.0)  # its kernels are the limit at an infinite df2
 
 
-class NoncentralF(NoncentralLaw):
+class NoncentralF(PoissonMixture):
     """The law of (U / df1) / (V / df2), with U non-central chi-squared and V chi-squared.
 
     It gives the power of an analysis of variance:
@@ -62,6 +62,11 @@ class NoncentralF(NoncentralLaw):
 
     def _support(self, a: Real, b: Real, mean: Real) -> tuple[Real, Real]:
         return self._central._support(a, b)
+
+    def _point(self, x: Real, a: Real, b: Real, mean: Real) -> Point:
+        if b >= MOST_DF:
+            return _NUMERATOR._point(x, a, a, mean)
+        return BetaPoint.at_odds(x * (a / b), b)
 
     def _is_one_term(self, x: Real, a: Real, b: Real, mean: Real) -> Mask:
         return (mean == 0) | (a == INF) | (beta_odds(x, a, where(b < MOST_DF, b, 1.0)) < EDGE)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distributions._numeric.columns import by_columns
 from distributions._numeric.elementary import Real, largest
 from distributions._numeric.series import SHORT, Polynomial
 from distributions.laws.noncentral.points import Point, is_one_law
@@ -40,11 +41,35 @@ def ladder_sums(
         total, rows = _terms(point.lead(a + first), point.x, a, mean, window, first, slopes)
         return total, *[float(np.add.reduce(row)) for row in rows]
     size = max(np.size(part) for part in (point[0], point[-1], a, mean))
-    if size > SHORT:
-        return _by_loops(point, a, mean, window, first, slopes)
+    if size > SHORT:  # in pieces, so that the loop's ten arrays stay in the cache
+        return by_columns(_by_loops, 4, point, a, mean, window, first, slopes)
     window = Window(window.middle, window.falling + np.zeros(size), window.rising)
     total, rows = _terms(point.lead(a + first), point.x, a, mean, window, first, slopes)
     return total, *[np.add.reduce(row) for row in rows]
+
+
+def rising_sums(
+    point: Point, a: float, mean: float, j: float, step: float, slopes: bool
+) -> tuple[float, float, float]:
+    """For one value, from this j and its w s: the sum of s times the w's so far, and the moments."""
+    x, lead, shape = point.x, point.lead(a + j), a + j
+    weight = so_far = 1.0
+    total = part = step
+    density, moment = step * shape, step * shape * j
+    while part > 2e-17 * total:
+        j += 1.0
+        shape += 1.0
+        step *= lead / shape
+        lead += x
+        weight *= mean / j
+        so_far += weight
+        part = step * so_far
+        total += part
+        if slopes:
+            height = step * weight * shape
+            density += height
+            moment += height * j
+    return total, density, moment
 
 
 def _by_loops(
@@ -68,7 +93,7 @@ def _by_loops(
     sums = 1.0 + later, gained + later, density + shape, moment + shape * centre
     count, is_ragged, second = int(largest(falling)), type(middle) is np.ndarray, first + 1.0
     if not count:
-        return sums
+        return sums if slopes else sums[:2]
     lead, earlier, lost, density, moment = point.lead(a + first), 0.0, 0.0, 0.0, 0.0
     for k in _COUNTDOWN[-count:]:
         left = middle - k
@@ -84,7 +109,8 @@ def _by_loops(
         if slopes:
             density = (density + (a + (j - 1.0))) * product
             moment = (moment + (a + (j - 1.0)) * (j - 1.0)) * product
-    return sums[0] + earlier, sums[1] - lost, sums[2] + density, sums[3] + moment
+    sums = sums[0] + earlier, sums[1] - lost, sums[2] + density, sums[3] + moment
+    return sums if slopes else sums[:2]
 
 
 def _terms(

@@ -37,6 +37,8 @@ EDGE = 1e-220
 MOST_DF = 1e100
 # Terms that peak beyond this j are negligible near j = 0, so any lattice gives the same sum.
 SMOOTH_PEAK = 45.0
+# The complement of a larger tail is summed, not found by subtraction.
+MOST_TAIL = 0.9
 
 
 class GammaPoint(NamedTuple):
@@ -57,8 +59,9 @@ class GammaPoint(NamedTuple):
     def tails(self, a: Real) -> SmallTail:
         return gamma_tails(self.z, a)
 
-    def tails_and_term(self, a: Real) -> tuple[SmallTail, Real, Real]:
-        return gamma_tails(self.z, a), *self.term(a)
+    def tails_and_term(self, a: Real) -> tuple[SmallTail, Real]:
+        factor, exponent = self.term(a)
+        return gamma_tails(self.z, a), factor * exp(exponent)
 
 
 class BetaPoint(NamedTuple):
@@ -86,13 +89,12 @@ class BetaPoint(NamedTuple):
     def tails(self, a: Real) -> SmallTail:
         return beta_tails(self.x, self.y, a, self.b)
 
-    def tails_and_term(self, a: Real) -> tuple[SmallTail, Real, Real]:
+    def tails_and_term(self, a: Real) -> tuple[SmallTail, Real]:
         x, y, b = self
-        if type(a) is float and a == 1:  # the t's odd terms start here
-            log_upper = -b * log1p(x / y)
-            return OneTail(log_upper, True, True).smaller(), b * x, log_upper
-        tails, term = beta_tails_and_term(x, y, a, b)
-        return (tails, term, 0.0) if within(term, 1e-100, HUGE) else (tails, *self.term(a))
+        if type(a) is not float or a != 1:
+            return beta_tails_and_term(x, y, a, b)
+        log_upper = -b * log1p(x / y)  # the t's odd terms start here
+        return OneTail(log_upper, True, True).smaller(), b * x * exp(log_upper)
 
 
 Point: TypeAlias = GammaPoint | BetaPoint
@@ -101,6 +103,15 @@ Point: TypeAlias = GammaPoint | BetaPoint
 def is_one_law(point: Point, a: Real, mean: Real) -> bool:
     """Whether only the point's place may be an array."""
     return type(a) is type(mean) is type(point[-1]) is float
+
+
+def tail_and_step(point: Point, a: Real) -> tuple[Mask, Real, Real, Real]:
+    """Whether the smaller tail is the upper, its factor and the step's, and their one exponent."""
+    tails, term = point.tails_and_term(a)
+    if within(term, 1e-100, HUGE):
+        return tails.is_upper, tails.value, term / a, 0.0
+    factor, exponent = point.term(a)
+    return tails.is_upper, *on_one_scale(tails.factor, tails.exponent, factor / a, exponent)
 
 
 def poisson_weight(j: Real, mean: Real, gap: Real) -> tuple[Real, Real]:
@@ -131,7 +142,12 @@ def shrunk(tails: Tails, upper: bool, log_factor: Real) -> SmallTail:
 
 def add_scaled(factor: Real, exponent: Real, other: Real, its_exponent: Real) -> tuple[Real, Real]:
     """factor exp(exponent) + other exp(its_exponent), in the same form."""
+    factor, other, exponent = on_one_scale(factor, exponent, other, its_exponent)
+    return factor + other, exponent
+
+
+def on_one_scale(factor: Real, exponent: Real, other: Real, its_exponent: Real) -> tuple[Real, ...]:
     if everywhere(exponent == its_exponent):
-        return factor + other, exponent
+        return factor, other, exponent
     top = maximum(maximum(exponent, its_exponent), -HUGE)
-    return factor * exp(exponent - top) + other * exp(its_exponent - top), top
+    return factor * exp(exponent - top), other * exp(its_exponent - top), top

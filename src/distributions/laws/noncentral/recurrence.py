@@ -4,11 +4,13 @@ The j of the density's largest term lies between `least` and `most`.
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from distributions._numeric.elementary import (
+    INF,
     Real,
     anywhere,
     ceil,
@@ -19,21 +21,26 @@ from distributions._numeric.elementary import (
     maximum,
     minimum,
     sqrt,
+    where,
 )
+from distributions._numeric.regions import select
 from distributions._numeric.series import Polynomial, ratio_series
 from distributions._numeric.tails import SmallTail
-from distributions.laws.noncentral.ladder import Window, ladder_sums
+from distributions.laws.noncentral.ladder import Window, ladder_sums, rising_sums
 from distributions.laws.noncentral.points import (
+    MOST_TAIL,
     SMOOTH_PEAK,
     Point,
     add_scaled,
     is_one_law,
-    one_side,
+    on_one_scale,
     poisson_weight,
     reach,
+    tail_and_step,
 )
 
 _FROM_ZERO = 2.0  # up to this mean, j = 0 can be the middle
+_LONG = 3000
 
 
 class Local(NamedTuple):
@@ -81,44 +88,95 @@ def _term_ratio(k: Real, rise: Real, slope: Real, a: Real, second: float) -> Rea
 def recurrent_tails(
     point: Point, a: Real, mean: Real, least: Real, most: Real, halves: bool, slopes: bool = False
 ) -> SmallTail | Local:
+    """The tails or, with `slopes`, the `Local` along the log of a gamma or a beta's log odds."""
+    state, parts = (point, a, mean, least, most, halves, slopes), None
+    if type(most) is float:
+        if type(point[0]) is float:
+            parts = _from_below(point, a, mean, halves, slopes)
+    elif type(mean) is np.ndarray and most.size > _LONG and type(a) is float and a >= 0.5:
+        # Past the peak, j = 0 loses no digits either, and all then share the central shape.
+        from_zero = (most > mean) & (mean < 20)
+        parts = select(
+            from_zero, partial(_from_middle, INF), partial(_from_middle, _FROM_ZERO), *state
+        )
+    upper, tail, exponent, *moments = parts or _from_middle(_FROM_ZERO, *state)
+    if not slopes:
+        return SmallTail(upper, tail, exponent)
+    # The mean of j under the density's terms; their recurrence gives its variance.
+    j = moments[1] / moments[0]
+    lead, y = point.lead(a + j), point.y
+    var = mean * lead - j * (a + j - 1.0)
+    log_density = log(moments[0]) + exponent
+    return Local(SmallTail(upper, tail, exponent), log_density, a + j - lead, y * (var * y - lead))
+
+
+# The two below give the side, the tail's factor and its exponent. With `slopes`, the density
+# and its first moment in j follow, on the same scale.
+
+
+def _from_middle(
+    from_zero: float,
+    point: Point,
+    a: Real,
+    mean: Real,
+    least: Real,
+    most: Real,
+    halves: bool,
+    slopes: bool,
+) -> tuple[Real, ...]:
     """The tail of a term in the middle, corrected by the steps to all the others.
 
     Much of the weight lies on each side of it, so whichever tail it is, the correction takes
-    away only a part: about half at the Poisson's mode, and 7/8 at most. With `slopes` it gives
-    the `Local` along the log of a gamma or the log odds of a beta.
+    away only a part: about half at the Poisson's mode, and 7/8 at most.
     """
     top = maximum(most, mean)
     middle = falling = 0.0
-    if anywhere(mean > _FROM_ZERO):
+    if anywhere(mean > from_zero):
         middle = floor(mean)
         falling = minimum(middle, ceil(maximum(mean - least, 0.0) + reach(mean)))
         falling = largest(falling) if is_one_law(point, a, mean) else falling
     window = Window(middle, falling, int(largest(top + reach(top) - middle)))
     total, change, *moments = ladder_sums(point, a, mean, window, 0.0, slopes)
-    (upper, *tail), factor, exponent = point.tails_and_term(a + middle)
-    sign, unit = 2.0 * upper - 1.0, factor / ((a + middle) * total)
-    tail = add_scaled(*tail, sign * change * unit, exponent)
+    upper, tail, step, exponent = tail_and_step(point, a + middle)
+    sign, step = 2.0 * upper - 1.0, step / total
+    sums = [tail + sign * change * step, *[moment * step for moment in moments]]
     if halves and anywhere(minimum(least, mean) < SMOOTH_PEAK):  # or else both sums are the same
         j = middle + 0.5
-        total, change, *more = ladder_sums(point, a, mean, window, 0.5, slopes)
-        tails, factor, its_exponent = point.tails_and_term(a + j)
-        weight, step = _weight(j, mean), factor / (a + j)
-        factor, odd_exponent = one_side(tails, upper)
-        odd = add_scaled(total * factor, odd_exponent, sign * change * step, its_exponent)
-        tail = add_scaled(0.5 * tail[0], tail[1], 0.5 * weight * odd[0], odd[1])
-        if slopes:
-            share = weight * step / unit * exp(its_exponent - exponent)
-            moments, unit = [even + share * odd for even, odd in zip(moments, more)], 0.5 * unit
-    if not slopes:
-        return SmallTail(upper, *tail)
-    # The mean of j under the density's terms; their recurrence gives its variance.
-    j = moments[1] / moments[0]
-    lead, y = point.lead(a + j), point.y
-    var = mean * lead - j * (a + j - 1.0)
-    log_density = log(moments[0] * unit) + exponent
-    return Local(SmallTail(upper, *tail), log_density, a + j - lead, y * (var * y - lead))
+        total, change, *moments = ladder_sums(point, a, mean, window, 0.5, slopes)
+        side, tail, step, its_exponent = tail_and_step(point, a + j)
+        tail = where(side == upper, tail, exp(-its_exponent) - tail)
+        odd = [total * tail + sign * change * step, *[moment * step for moment in moments]]
+        weight, log_weight = poisson_weight(j, mean, mean - j)
+        even_share, odd_share, exponent = on_one_scale(
+            0.5, exponent, 0.5 * weight * exp(log_weight), its_exponent
+        )
+        sums = [even_share * one + odd_share * other for one, other in zip(sums, odd)]
+    return upper, sums[0], exponent, *sums[1:]
 
 
-def _weight(j: Real, mean: Real) -> Real:
-    factor, exponent = poisson_weight(j, mean, mean - j)
-    return factor * exp(exponent)
+def _from_below(
+    point: Point, a: float, mean: float, halves: bool, slopes: bool
+) -> tuple[Real, ...] | None:
+    """The lower tail as a sum of every step, which needs no central tail; None if it is no use.
+
+    It serves one value in a power calculation, where the steps soon die away.
+    """
+    lead, y = point.lead(a), point.y
+    if not (0.1 < a < 50 and mean < 16 and y > 0.5):
+        return None
+    # The tail is the chance that a count with the steps' law reaches the Poisson count.
+    if lead - a - mean * y > 1.1 * sqrt(mean * y * y + lead):
+        return None
+    factor, exponent = point.term(a)
+    weight = exp(-mean)
+    tail, density, moment = rising_sums(point, a, mean, 0.0, weight * factor / a, slopes)
+    if halves:
+        factor, its_exponent = point.term(a + 0.5)
+        weight *= 2.0 * sqrt(mean / math.pi) * exp(its_exponent - exponent)
+        odd = rising_sums(point, a, mean, 0.5, weight * factor / (a + 0.5), slopes)
+        tail, density, moment = (
+            0.5 * (tail + odd[0]),
+            0.5 * (density + odd[1]),
+            0.5 * (moment + odd[2]),
+        )
+    return (False, tail, exponent, density, moment) if tail * exp(exponent) < MOST_TAIL else None

@@ -26,10 +26,16 @@ from distributions._numeric.elementary import (
 )
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import SmallTail
-from distributions.laws.noncentral.points import SMOOTH_PEAK, Point, one_side, poisson_weight, reach
+from distributions.laws.noncentral.points import (
+    MOST_TAIL,
+    SMOOTH_PEAK,
+    Point,
+    one_side,
+    poisson_weight,
+    reach,
+)
 
 NODES = 40  # about this many, or up to 230 where the peak is too near 0 for a stride
-_MOST_TAIL = 0.9  # the complement of a larger tail is summed, not found by subtraction
 
 
 def strided_tails(
@@ -52,7 +58,7 @@ def strided_tails(
 
     state = point, a, mean, peak
     tails = side(peak > mean, *state)
-    return select(tails.value > _MOST_TAIL, other_side, first_argument, tails, *state)
+    return select(tails.value > MOST_TAIL, other_side, first_argument, tails, *state)
 
 
 def strided_log_term(point: Point, a: Real, mean: Real, peak: Real, _: Real, halves: bool) -> Real:

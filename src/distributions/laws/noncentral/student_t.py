@@ -28,7 +28,7 @@ from distributions._numeric.elementary import (
     sqrt,
     where,
 )
-from distributions._numeric.regions import first_argument, select
+from distributions._numeric.regions import select
 from distributions._numeric.tails import SmallTail, Tails
 from distributions.laws.noncentral.base import NoncentralLaw
 from distributions.laws.noncentral.far_side import (
@@ -138,20 +138,22 @@ def _log_density(t: Real, df: Real, d: Real, odds: Real) -> Real:
 def _tails(t: Real, df: Real, d: Real, odds: Real) -> SmallTail:
     """Guenther (1978): a mixture of incomplete betas, and below it the mass under 0."""
     tails = mixture_tails(BetaPoint.at_odds(odds, 0.5 * df), 0.5, 0.5 * d * d, halves=True)
-    tails = select(tails.is_upper, first_argument, _with_negatives, tails, d)
+    tails = _with_negatives(tails, d)
     return shrunk(tails, True, _log_past_edge(t, df)) if anywhere(odds > 1 / EDGE) else tails
 
 
 def _local(t: Real, df: Real, d: Real, odds: Real) -> Local:
     point = BetaPoint.at_odds(odds, 0.5 * df)
     tails, log_term, slope, bend = mixture_local(point, 0.5, 0.5 * d * d, halves=True)
-    tails = select(tails.is_upper, first_argument, _with_negatives, tails, d)
     slope = 2.0 * slope - 1.0  # from log(odds) to t
-    return Local(tails, log_term + log(2.0 / t), slope / t, (4.0 * bend - slope) / t / t)
+    return Local(
+        _with_negatives(tails, d), log_term + log(2.0 / t), slope / t, (4.0 * bend - slope) / t / t
+    )
 
 
 def _with_negatives(tails: SmallTail, d: Real) -> SmallTail:
-    return SmallTail(False, *add_scaled(*tails[1:], *normal_tails(d)[1:]))
+    is_upper, (_, factor, exponent) = tails.is_upper, normal_tails(d)
+    return SmallTail(is_upper, *add_scaled(*tails[1:], factor, where(is_upper, -INF, exponent)))
 
 
 def _far_log_density(t: Real, df: Real, d: Real, odds: Real) -> Real:
