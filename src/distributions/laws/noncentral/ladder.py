@@ -51,7 +51,7 @@ def ladder_sums(
 def rising_sums(
     point: Point, a: float, mean: float, j: float, step: float, slopes: bool
 ) -> tuple[float, float, float]:
-    """For one value, from this j and its w s: the sum of s times the w's so far, and the moments."""
+    """For one value, from this j and its w s: the sum of s times the w's so far, and moments."""
     x, lead, shape = point.x, point.lead(a + j), a + j
     weight = so_far = 1.0
     total = part = step
@@ -147,5 +147,5 @@ def _by_polynomials(
     unit = top.at(top[0] * min(1.0, (a + j + 1.0) * (j + 1.0) / (mean * top.lead(a + j) + 1e-300)))
     total, rows = _terms(unit.lead(a + first), unit.x, a, mean, window, first, slopes)
     ratio = point[0] / unit[0]
-    sums = [Polynomial(row)(ratio) for row in rows]
+    sums = [Polynomial(row.tolist())(ratio) for row in rows]
     return total, *([part * ratio**-window.falling for part in sums] if window.falling else sums)

@@ -31,7 +31,7 @@ class PoissonMixture(NoncentralLaw):
     def _edge(self, a: float, second: float, mean: float) -> float:
         """The x up to which the series is short; NaN if there is no need of it."""
         growth = self._point(1e-100, a, second, mean).lead(a + 2.0) * 1e100
-        is_slow = a < 1 and 1e-50 < a + mean and mean < 10 and 1e-50 < growth < 1e50
+        is_slow = a < 1 and a + mean > 1e-50 and mean < 10 and 1e-50 < growth < 1e50
         return 0.25 / (1.0 + mean) / growth if is_slow else NAN
 
     def _pdf_shortcut(self, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:

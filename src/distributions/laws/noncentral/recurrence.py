@@ -77,7 +77,7 @@ def _density_from(
         top = point.at(largest(point[0]))
         ratios = _term_ratio(np.arange(terms + 1.0), mean * top.lead(a), mean * top.x, a, second)
         ratios[0] = 1.0
-        rest = Polynomial(np.multiply.accumulate(ratios))(point[0] / top[0])
+        rest = Polynomial(np.multiply.accumulate(ratios).tolist())(point[0] / top[0])
     return factor / a * (a + rise / second * rest), exponent
 
 

@@ -63,8 +63,8 @@ def _positive(x: Real, mu: Real, phi: Real, rate: Real, power: Real) -> Real:
     def by_series(variable: Real, decay: Real, x: Real, *_: Real) -> Real:
         return polynomials.log_series(variable, shape) - decay - log(x)
 
-    def by_saddle(variable: Real, decay: Real, *args: Real) -> Real:
-        return _about_saddle(*args, power)
+    def by_saddle(variable: Real, decay: Real, x: Real, mu: Real, phi: Real) -> Real:
+        return _about_saddle(x, mu, phi, power)
 
     return select(few, by_series, by_saddle, variable, decay, x, mu, phi)
 
