@@ -30,9 +30,6 @@ class AtomWindow(Conditioned, DiscreteLaw):
         last = base._evaluate(partial(atom, False), high)
         return base._evaluate(partial(atom, True), low), where(low > high, -INF, last)
 
-    def _log_by_density(self, rough: Real, *_: Real) -> Real:
-        return rough
-
     def _quantile(self, p: Tails, *args: Real) -> Real:
         return self._guess(p, *args)
 

@@ -51,7 +51,8 @@ class Truncated(Law):
         super().__init__(lower=lower, upper=upper)
         self._given = {"law": law, **self._values}
         low, high = self._values.values()
-        self._shape = common_shape(law=law._shape, lower=np.shape(low), upper=np.shape(high))
+        if self._shape or law._shape:
+            self._shape = common_shape(law=law._shape, lower=np.shape(low), upper=np.shape(high))
         self._require(low <= high, "lower must not exceed upper")
         if isinstance(law, Window):  # one window on the first law keeps more digits than two
             inner = law.support()
@@ -65,7 +66,7 @@ class Truncated(Law):
         self._freeze()
 
     def _require(self, holds: Mask, rule: str) -> None:
-        if not np.all(holds):
+        if holds is not True and not np.all(holds):
             broken = ~np.broadcast_to(holds, self._shape)
             found = (f"{k} = {first_offender(self._given[k], broken)}" for k in Truncated.domains)
             raise ParameterError(f"Truncated: {rule}, got {', '.join(found)}")

@@ -13,9 +13,8 @@ from distributions._core.count import CountLaw
 from distributions._core.law import Law
 from distributions._core.streams import open_uniform
 from distributions._numeric.axes import Axis, axis_for
-from distributions._numeric.blocks import blockwise, on_floats
+from distributions._numeric.blocks import blockwise, on_floats, quietly
 from distributions._numeric.elementary import (
-    EPS,
     INF,
     LOG_2,
     NAN,
@@ -27,20 +26,19 @@ from distributions._numeric.elementary import (
     everywhere,
     exp,
     log,
-    log1m_exp,
     log1p_exp,
     maximum,
     minimum,
     where,
 )
-from distributions._numeric.quadrature import log_integrals
-from distributions._numeric.regions import first_argument, select, subset
+from distributions._numeric.regions import first_argument, select
 from distributions._numeric.roots import solve_increasing
-from distributions._numeric.tails import OneTail, SmallTail, Tails
+from distributions._numeric.tails import LogOdds, OneTail, SmallTail, Tails
+from distributions.laws.truncated.differences import CANCELS, Edge, log_between, log_over_one_panel
 
-# A difference that keeps less than this share of its terms is found another way.
-CANCELS = 1 / 16
-OWN = 8  # a window's kernels take this many arguments before those of the base law
+_PARTS = "low", "left", "below left", "above left", "high", "below high", "above high", "mass"
+_NAMES = [f"the window's {part}" for part in _PARTS]
+OWN = len(_NAMES)  # a window's kernels take this many arguments before those of the base law
 
 
 class Window(Law):
@@ -53,26 +51,18 @@ class Window(Law):
         raise NotImplementedError
 
 
-class _Edge(NamedTuple):
-    """A point, with the logs of the base law's two tails there."""
-
-    x: Real
-    below: Real
-    above: Real
-
-
 class _Frame(NamedTuple):
     """The kernels' arguments, by name. The window is [low, right.x], or (left.x, right.x]."""
 
     low: Real
-    left: _Edge
-    right: _Edge
+    left: Edge
+    right: Edge
     log_mass: Real
     args: tuple[Real, ...]
 
 
 def _frame(args: tuple[Real, ...]) -> _Frame:
-    return _Frame(args[0], _Edge(*args[1:4]), _Edge(*args[4:7]), args[7], args[OWN:])
+    return _Frame(args[0], Edge(*args[1:4]), Edge(*args[4:7]), args[7], args[OWN:])
 
 
 class Conditioned(Window):
@@ -81,23 +71,19 @@ class Conditioned(Window):
     def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
         self._base = base
         least, most = base.support()
+        if not anywhere(least == most):
+            self.__dict__["_point_density"] = 1.0  # a window of one point holds an atom
         low, high = self._ends(lower, upper, least, most)
         before = base._evaluate(base._just_below, low)
-        edges = [
-            part
-            for x in (before, high)
-            for part in (x, *[base._evaluate(partial(self._log_tail, up), x) for up in (0, 1)])
-        ]
+        left, right = _edge(base, before), _edge(base, high)
 
         def log_mass(*given: Real) -> Real:
             args = base._arguments(*given[6:])
-            return self._log_between(_Edge(*given[:3]), _Edge(*given[3:6]), *args)
+            return log_between(base, Edge(*given[:3]), Edge(*given[3:6]), *args)
 
-        given = *edges, *base._values.values()
+        given = *left, *right, *base._values.values()
         mass = blockwise(log_mass, *given) if self._shape else on_floats(log_mass, *given)
-        names = ("low", "left", "below left", "above left", "high", "below high", "above high")
-        self._values = {f"the window's {name}": value for name, value in zip(names, (low, *edges))}
-        self._values["the window's mass"] = mass
+        self._values = dict(zip(_NAMES, (low, *left, *right, mass)))
         self._values |= {f"the law's {name}": value for name, value in base._values.items()}
         return (low <= high) & (mass > -INF)
 
@@ -106,36 +92,6 @@ class Conditioned(Window):
 
     def _arguments(self, *values: Real) -> tuple[Real, ...]:
         return *values[:OWN], *self._base._arguments(*values[OWN:])
-
-    def _log_tail(self, upper: int, x: Real, *args: Real) -> Real:
-        return self._base._guarded_tails(x, *args).get(bool(upper), True)
-
-    def _log_between(self, left: _Edge, right: _Edge, *args: Real) -> Real:
-        """log P(left < X <= right) under the base law."""
-        from_below = right.below <= left.above
-        whole = where(from_below, right.below, left.above)
-        share = minimum(where(from_below, left.below, right.above) - whole, 0.0)
-        value = where(whole > -INF, whole + log1m_exp(share), -INF)
-        cancels = (share > -CANCELS) & (left.x < right.x)
-        given = value, whole, left.x, right.x, *args
-        return select(cancels, self._log_by_density, first_argument, *given)
-
-    def _log_by_density(
-        self, rough: Real, whole: Real, left: Real, right: Real, *args: Real
-    ) -> Real:
-        """The same mass as an integral or a sum of the density, where the tails cancel."""
-        base = self._base
-
-        def log_f(x: np.ndarray, row: np.ndarray) -> np.ndarray:
-            return excess.log_density(base, x, *subset(args, row))
-
-        cuts = np.stack(
-            [expectations.as_vector(end, rough, left, right, *args) for end in (left, right)], 1
-        )
-        value = log_integrals(log_f, cuts + base.discrete, base.discrete)
-        # A density misses any atoms on the way, and then it disagrees with the tails.
-        agrees = abs(exp(value - whole) - exp(rough - whole)) < 1e-9 + 100 * EPS * abs(whole)
-        return expectations.like(np.where(agrees, value, rough), rough, left, right, *args)
 
     def _support(self, *args: Real) -> tuple[Real, Real]:
         return args[0], args[4]  # as in `_frame`, at less cost
@@ -149,8 +105,9 @@ class Conditioned(Window):
     def _tails(self, x: Real, *args: Real) -> Tails:
         _, left, right, log_mass, args = _frame(args)
         tails = self._base._tails(x, *args)
-        here = _Edge(x, tails.log_lower, tails.log_upper)
-        below, above = self._log_between(left, here, *args), self._log_between(here, right, *args)
+        here = Edge(x, tails.log_lower, tails.log_upper)
+        below = log_between(self._base, left, here, *args)
+        above = log_between(self._base, here, right, *args)
         return SmallTail(above < below, 1.0, minimum(minimum(below, above) - log_mass, -LOG_2))
 
     def _guess(self, p: Tails, *args: Real) -> Real:
@@ -204,6 +161,11 @@ class Conditioned(Window):
         return best
 
 
+def _edge(law: Law, x: Real) -> Edge:
+    tails = LogOdds(law._evaluate(lambda *given: law._guarded_tails(*given).log_odds, x))
+    return Edge(x, *quietly(lambda: (tails.log_lower, tails.log_upper)))
+
+
 def _log_sum(first: Real, second: Real) -> Real:
     return maximum(first, second) + log1p_exp(-abs(first - second))
 
@@ -218,8 +180,6 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
         if self._has_atoms:  # a table would blur them, unless the base law trusts one itself
             for threshold in ("_shortcuts_from", "_inversion_from"):
                 self.__dict__[threshold] = getattr(base, threshold)
-        if not anywhere(np.equal(*base.support())):
-            self.__dict__["_point_density"] = 1.0  # a window of one point holds an atom
         return has_mass
 
     def _axis(self, *args: Real) -> Axis:
@@ -252,6 +212,17 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
         return self._guess(OneTail(open_uniform(rng, n)), *args)
 
     def _refined(self, x: Real, p: Tails, *args: Real) -> Real:
+        """One Newton step on the mass out to the nearer bound is usually enough."""
+        (low, high), base_args = self._support(*args), args[OWN:]
+        is_upper, factor, exponent = p.smaller()
+        ends = where(is_upper, x, low), where(is_upper, high, x)
+        log_mass = log_over_one_panel(self._base, *ends, *base_args)
+        miss = log(factor) + exponent + args[7] - log_mass
+        step = miss * exp(log_mass - self._base._guarded_density(True, x, *base_args))
+        moved = x + where(is_upper, -step, step)
+        return select(abs(miss) < 1e-8, first_argument, self._solved, moved, x, p, *args)
+
+    def _solved(self, _: Real, x: Real, p: Tails, *args: Real) -> Real:
         low, high = self._support(*args)
         # Next to a bound the density is level, and that gives the start with all its digits.
         is_upper, factor, exponent = p.smaller()
