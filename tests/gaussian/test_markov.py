@@ -7,15 +7,14 @@ from scipy import stats
 
 from distributions import GaussianProcess
 from distributions.kernels import Constant, Matern
-from distributions.processes.gaussian import process
-from distributions.processes.gaussian.markov import lanes
+from distributions.processes.gaussian.markov import lanes, solver
 
 every_nu = pytest.mark.parametrize("nu", [0.5, 1.5, 2.5])
 
 
 @pytest.fixture(autouse=True)
 def filter_even_a_few_points(monkeypatch):
-    monkeypatch.setattr(process, "FEW_POINTS", 0)
+    monkeypatch.setattr(solver, "LIKELIHOODS_FROM", 0)
 
 
 def assert_agrees_with_dense(kernel, n, noise):
@@ -49,7 +48,7 @@ def test_agrees_with_dense(nu, n):
 
 def test_sums_agree_with_dense():
     kernel = Matern(1.5, 5) + Constant(2) * Matern(0.5, 0.3) + 4
-    assert_agrees_with_dense(kernel, 700, np.full(700, 0.1))
+    assert_agrees_with_dense(kernel, 900, np.full(900, 0.1))
 
 
 BASE = np.sort(np.random.default_rng(1).uniform(0, 5, 18))

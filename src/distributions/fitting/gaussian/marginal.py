@@ -13,15 +13,14 @@ from distributions.kernels.base import Hyperparameter
 from distributions.kernels.points import columns
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.factors import prior_scale
-from distributions.processes.gaussian.markov.solver import Markov, markov_model
+from distributions.processes.gaussian.markov.solver import Markov, suits_likelihood
 from distributions.processes.gaussian.readings import Readings
 from distributions.processes.gaussian.solver import Solver
 
 LIMIT = 70.0  # a coordinate this far out stands for a value of 0 or infinity
 # Under n times this share of the prior variance, noise leaves a dense likelihood to rounding.
 FLOOR = 1e-13
-# With this few points and this much noise, a dense factor is faster than a filter, and as good.
-FEW_POINTS, AMPLE_NOISE = 500, 1e-7
+AMPLE_NOISE = 1e-7  # of the prior variance: a dense likelihood is then good enough to climb
 
 
 class Unknown(NamedTuple):
@@ -98,12 +97,11 @@ class Marginal:
     def solver(self, point: np.ndarray) -> Solver:
         kernel, times_noise, shift = self.model(point)
         x, y, noise = self.data
-        noise, scale = times_noise * noise, prior_scale(kernel, x)
-        easy = self.n <= FEW_POINTS and (noise > AMPLE_NOISE * scale).all()
-        if not easy and markov_model(kernel, x):
-            return Markov(kernel, Readings(x, y - shift, noise))
-        low = noise < FLOOR * self.n * scale
-        data = Readings(x, y - shift, np.where(low, 0.0, noise))
+        data = Readings(x, y - shift, times_noise * noise)
+        if suits_likelihood(kernel, data, AMPLE_NOISE):
+            return Markov(kernel, data)
+        low = data.noise < FLOOR * self.n * prior_scale(kernel, x)
+        data = data._replace(noise=np.where(low, 0.0, data.noise))
         return Dense(kernel, data, nugget=FLOOR * self.n * low)
 
     def value(self, point: np.ndarray) -> float:

@@ -23,7 +23,7 @@ from distributions.processes.base import Process, as_asked, checked_number
 from distributions.processes.gaussian import factors
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.draws import posterior_draws, prior_draws
-from distributions.processes.gaussian.markov.solver import Markov, markov_model
+from distributions.processes.gaussian.markov.solver import Markov, markov_model, suits_likelihood
 from distributions.processes.gaussian.readings import (
     Readings,
     as_noise,
@@ -33,8 +33,7 @@ from distributions.processes.gaussian.readings import (
 from distributions.processes.gaussian.solver import Solver
 
 NOTABLE_MISS = 1e-3  # of the largest value: past this, jitter is not just absorbing rounding
-# On this few points, with this share of noise, a dense factor beats a filter and loses no digits.
-FEW_POINTS, EASY = 350, 1e-3
+AMPLE_NOISE = 1e-3  # of the prior variance: a dense likelihood then loses no digits
 
 Mean = float | Callable[[np.ndarray], ArrayLike]
 
@@ -46,9 +45,7 @@ def solver_for(kernel: Kernel, data: Readings) -> Solver:
 
 def _likelihood_solver(kernel: Kernel, data: Readings) -> Solver:
     """The same, where nothing is to be predicted."""
-    if len(data.x) <= FEW_POINTS and (data.noise > EASY * kernel._diagonal(data.x)).all():
-        return Dense(kernel, data)
-    return solver_for(kernel, data)
+    return (Markov if suits_likelihood(kernel, data, AMPLE_NOISE) else Dense)(kernel, data)
 
 
 class GaussianProcess(Process):

@@ -29,7 +29,8 @@ from distributions.processes.gaussian.markov.model import LARGEST_STATE, Model, 
 from distributions.processes.gaussian.readings import Readings
 from distributions.processes.gaussian.solver import Solver
 
-SUMS_FROM = 160  # points for each entry of the state: with fewer, a dense factor is the faster
+# Points for each entry of the state, below which a dense factor is the faster.
+SUMS_FROM, LIKELIHOODS_FROM = 220, 320
 COMPLEX_STEP = 1e-20
 
 
@@ -42,6 +43,13 @@ def markov_model(kernel: Kernel, points: np.ndarray, earlier: int = 0) -> Model 
     if size > LARGEST_STATE or (len(terms) > 1 and earlier + len(points) < SUMS_FROM * size):
         return None
     return Model(terms)
+
+
+def suits_likelihood(kernel: Kernel, data: Readings, ample: float) -> bool:
+    """Whether to filter for a likelihood. An `ample` share of noise makes a dense one as good."""
+    if (model := markov_model(kernel, data.x)) is None:
+        return False
+    return len(data.x) > LIKELIHOODS_FROM * model.size or data.noise.min() <= ample * model.variance
 
 
 def sorting(x: np.ndarray) -> np.ndarray | None:
