@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distributions._numeric.blocks import BLOCK
 from distributions.empirical.sample import in_order
 
 TERMS = 12  # an offset is at most 0.2 bandwidths, and 0.2^12 / sqrt(12!) is 2e-13
@@ -13,7 +14,7 @@ SORTED_UP_TO = 50_000  # more values are tallied where they are dense, which bea
 SLICES = 64  # to a cell; three moments in each leave an error under 1e-8 of a kernel's height
 DENSE_CELLS = 1024  # their slices fit in the cache
 _ROUNDER = np.float64(1.5 * 2**52)  # floats near this are the integers
-_BLOCK = 16_000  # four buffers and the slices share the cache
+_BLOCK = 2 * BLOCK  # scattered sums set the pace, so fewer calls gain more than the cache would
 
 
 class Observations(NamedTuple):
