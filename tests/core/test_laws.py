@@ -195,3 +195,7 @@ def test_binomial_draws_with_a_size_for_each(prob):
     for size in sizes[:5]:
         seen = np.bincount(draws[sizes == size], minlength=size + 1).cumsum() / 20_000
         assert abs(seen - stats.binom.cdf(np.arange(size + 1), size, prob)).max() < 0.015
+
+
+def test_a_count_quantile_stays_under_an_end_that_subtracting_one_cannot_leave():
+    assert d.qhyper(0.5, 1e300, 1e18, 1e18) == 1e18  # a black ball has a chance of 1e-264

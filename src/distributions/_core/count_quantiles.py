@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from distributions._numeric.elementary import (
     EPS,
-    HUGE,
     INF,
     Mask,
     Real,
@@ -19,6 +18,7 @@ from distributions._numeric.elementary import (
     floor,
     minimum,
     negate,
+    nextafter,
     where,
 )
 from distributions._numeric.regions import select, where_possible
@@ -39,7 +39,7 @@ _Trial: TypeAlias = tuple[Real, Real, Real, Real]
 def from_guess(law: CountLaw, guess: Real, p: Tails, *args: Real, jumps: int = _JUMPS) -> Real:
     """A good guess is usually right, and one tail and one mass can show that."""
     low, high = law._support(*args)
-    k = floor(clip(guess, low, minimum(high - 1.0, HUGE)))
+    k = floor(clip(guess, low, nextafter(high, -INF)))
     if anywhere(k != k):
         k = where(k == k, k, where(low > -INF, low, minimum(high - 1.0, 0.0)))
     tails, mass = law._tails_and_mass(k, *args)
