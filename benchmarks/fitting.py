@@ -39,6 +39,12 @@ ITERATED = [
     (d.Cauchy(1, 2), {}, stats.cauchy, {}),
     (d.Logistic(1, 2), {}, stats.logistic, {}),
     (d.ChiSquared(5), {}, stats.chi2, {"floc": 0, "fscale": 1}),
+    (d.FisherF(4, 9), {}, stats.f, {"floc": 0, "fscale": 1}),
+]
+NONCENTRAL = [  # at 1,000 values only: scipy takes minutes over a million
+    (d.NoncentralT(5, 1), {}, stats.nct, {"floc": 0, "fscale": 1}),
+    (d.NoncentralChiSquared(4, 3), {}, stats.ncx2, {"floc": 0, "fscale": 1}),
+    (d.NoncentralF(4, 9, 3), {}, stats.ncf, {"floc": 0, "fscale": 1}),
 ]
 CENSORED = [
     (d.Weibull(1.7, 3), {}, stats.weibull_min, {"floc": 0}),
@@ -70,9 +76,9 @@ def once(work):
     return time.perf_counter() - start
 
 
-def compare(cases, make, kind, floor):
+def compare(cases, make, kind, floor, sizes=(1000, MILLION)):
     for law, fixed, peer, held in cases:
-        for n in (1000, MILLION):
+        for n in sizes:
             ours, theirs = make(law, n)
             works = (
                 lambda: d.fit(type(law), ours, **fixed).se,  # noqa: B023
@@ -106,7 +112,7 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")  # scipy's searches leak overflow warnings
     compare(CLOSED_FORMS, exact, "", 1)
     compare(ITERATED, exact, "", 5)
+    compare(NONCENTRAL, exact, "", 5, sizes=[1000])
     compare(CENSORED, right_censored, ", censored", 5)
-    if hasattr(d, "Tweedie"):
-        tweedie()
+    tweedie()
     tail()

@@ -17,7 +17,7 @@ from distributions.empirical.sample import counted
 from distributions.fitting.observations import DataError, Intervals, Observations, outside
 from distributions.fitting.recipes import recipe_of, tweedie
 from distributions.fitting.recipes.recipe import Recipe
-from distributions.fitting.sample import Sample
+from distributions.fitting.sample import Sample, Wanted
 from distributions.fitting.space import Space
 
 INSTEAD = {
@@ -51,8 +51,7 @@ class Family:
         low = -INF if support.low == -INF else support.least
         high = INF if support.high == INF else support.most
         self._range = self.fixed.get(recipe.low_edge, low), self.fixed.get(recipe.high_edge, high)
-        # Whether every fit will ask for the data's mean, least value and greatest value.
-        self.wanted = (
+        self.wanted: Wanted = (
             recipe.needs_mean,
             low > -INF or bool(recipe.low_edge),
             high < INF or bool(recipe.high_edge),

@@ -33,6 +33,9 @@ class MaximumLikelihood:
 
     def __init__(self, family: Family, start: Params) -> None:
         self.family, self.start = family, start
+        self._exact = (
+            (family.recipe.closed_form or family.recipe.newton) if family.is_standard else None
+        )
 
     def __call__(self, data: Observations) -> Estimate:
         found = self._own(data.exact, self.family.fixed) if data.is_plain else None
@@ -48,12 +51,8 @@ class MaximumLikelihood:
         return {k: np.where(np.isfinite(found.loglik), v, np.nan) for k, v in found.params.items()}
 
     def _own(self, sample: Sample, fixed: Params) -> Estimate | None:
-        recipe = self.family.recipe
-        estimator = recipe.closed_form or recipe.newton
-        if estimator is None or not self.family.is_standard:
-            return None
         try:
-            found = estimator(sample, **fixed)
+            found = self._exact(sample, **fixed) if self._exact else None
         except (ZeroDivisionError, OverflowError):
             return None
         return found if found and math.isfinite(found.loglik) else None

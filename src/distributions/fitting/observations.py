@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from distributions._core.inputs import as_real, is_masked
 from distributions._numeric.elementary import INF
 from distributions.empirical.sample import as_column, as_weighted_sample, as_weights, counted
-from distributions.fitting.sample import Sample
+from distributions.fitting.sample import Sample, Wanted
 
 
 class DataError(ValueError):
@@ -102,19 +102,19 @@ class Observations:
     """
 
     x: Any
-    censored: Intervals | None = None
-    censored_weights: Any = None
+    censored: Intervals | None
+    censored_weights: Any
 
     def __init__(
         self,
-        x: np.ndarray | Intervals | Sample,
+        x: Sample | Intervals,
         weights: np.ndarray | None = None,
         truncated: tuple[float, float] | None = None,
     ) -> None:
         self.weights, self.truncated, self.is_plain = weights, truncated, truncated is None
-        if not isinstance(x, Intervals):
-            self.exact = exact = x if isinstance(x, Sample) else Sample(x, weights)
-            self.x, self.n = exact.values, exact.n
+        self.censored = self.censored_weights = None
+        if isinstance(x, Sample):
+            self.exact, self.x, self.n = x, x.values, x.n
             return
         self.x = x
         known = x.left == x.right
@@ -128,24 +128,24 @@ class Observations:
 
     @classmethod
     def checked(
-        cls, x: Any, weights: Any, truncated: Any, na_rm: bool, wanted: tuple[bool, bool, bool]
+        cls, x: Any, weights: Any, truncated: Any, na_rm: bool, wanted: Wanted
     ) -> Observations:
-        """From what a user gave, with `Sample.copy_of`'s flags. The caller silences warnings."""
+        """From what a user gave, and what will be `wanted` of it. The caller silences warnings."""
         is_vector = type(x) is np.ndarray and x.ndim == 1 and x.dtype.char == "d" and x.size
         if is_vector and weights is None and truncated is None:
-            sample = Sample.copy_of(x, *wanted)
+            sample = Sample.copy_of(x, wanted)
             if sample:
                 return cls(sample)
         if not isinstance(x, Intervals):
             x, weights = as_weighted_sample(x, weights, na_rm=na_rm)
-            x = x.copy()
         elif weights is not None:
             weights = as_weights(weights, len(x))
             x, weights = Intervals(x.left[weights > 0], x.right[weights > 0]), weights[weights > 0]
         if not len(x):
             raise ValueError("x is empty, or all its weights are 0")
         bounds = None if truncated is None else _as_bounds(truncated)
-        data = cls(x, None if weights is None else weights.copy(), bounds)
+        weights = None if weights is None else weights.copy()
+        data = cls(x if isinstance(x, Intervals) else Sample(x.copy(), weights), weights, bounds)
         if bounds:
             data.require_within(*bounds, f"the truncation bounds [{bounds[0]:g}, {bounds[1]:g}]")
         return data

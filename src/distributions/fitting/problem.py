@@ -8,9 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from distributions._numeric.elementary import INF
-from distributions.fitting.newton import (
-    Surface,
-)
+from distributions.fitting.newton import Surface
 from distributions.fitting.space import Space
 
 Params: TypeAlias = Mapping[str, float]

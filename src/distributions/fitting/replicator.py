@@ -135,7 +135,7 @@ class Replicator:
     def observe(self, values: np.ndarray) -> Observations:
         """One sample as it would have been recorded."""
         if self._cells is None:
-            return Observations(values, None, self._truncated)
+            return Observations(Sample(values), None, self._truncated)
         hidden, cell = _hidden(values, *self._cells)
         ends = [np.where(hidden, end[cell], values) for end in self._cells]
         return Observations(Intervals(*ends), None, self._truncated)

@@ -13,6 +13,7 @@ from distributions._numeric.elementary import Real, anywhere, log
 
 # total(a) is the weighted sum of a, and total(a, b) that of a * b.
 Total: TypeAlias = Callable[..., Real]
+Wanted: TypeAlias = tuple[bool, bool, bool]  # the mean, the least value, the greatest
 
 ROW = 250
 BLOCK = 128 * ROW  # it stays in the cache, and is summed as a matrix
@@ -25,39 +26,47 @@ class Sample:
     a vector, so the formulas that serve one sample serve them all.
     """
 
-    _sum: Real = None
-    _least: Real = None
-    _greatest: Real = None
-    _ordered: Real = None
+    _sum: Real
+    _least: Real
+    _greatest: Real
+    _ordered: Real
 
     def __init__(self, values: np.ndarray, weights: np.ndarray | None = None) -> None:
+        self._sum = self._least = self._greatest = self._ordered = None
         self.values, self.weights = values, weights
         self.n = len(values) if weights is None else float(weights.sum())
 
     @classmethod
-    def copy_of(cls, values: np.ndarray, mean: bool, least: bool, greatest: bool) -> Sample | None:
+    def copy_of(cls, values: np.ndarray, wanted: Wanted) -> Sample | None:
         """A sample with its own copy of a vector, unless a value is not finite.
 
         The statistics that will be wanted are taken while each block is in the cache. They must
         include the mean or both extremes, which show whether every value is finite.
         """
-        if values.size <= BLOCK:
-            sample = cls(values.copy())
+        size, (mean, least, greatest) = values.size, wanted
+        if size <= BLOCK:
+            sample = cls(copy := values.copy())
             if mean:
-                sample._sum = _total(sample.values)
-        else:
-            sample, sums, lows, highs = cls(np.empty(values.size)), [], [], []
-            for start in range(0, values.size, BLOCK):
-                block = values[start : start + BLOCK]
-                sums.append(_total(block) if mean else 0.0)
-                lows.append(block.item(block.argmin() if least else 0))
-                highs.append(block.item(block.argmax() if greatest else 0))
-                sample.values[start : start + BLOCK] = block
-            sample._sum = float(np.sum(sums)) if mean else None
-            sample._least = float(np.min(lows)) if least else None
-            sample._greatest = float(np.max(highs)) if greatest else None
-        witness = sample._sum if mean else sample.greatest() - sample.least()
-        return sample if math.isfinite(witness) else None
+                witness = sample._sum = float(copy.dot(_ones(size)))
+            else:
+                witness = sample.greatest() - sample.least()
+            return sample if math.isfinite(witness) else None
+        sample, sums, extremes = cls(copy := np.empty(size)), [], []
+        for start in range(0, size, BLOCK):
+            block = values[start : start + BLOCK]
+            if mean:
+                sums.append(_total(block))
+            if least:
+                extremes.append(block.item(block.argmin()))
+            if greatest:
+                extremes.append(block.item(block.argmax()))
+            copy[start : start + BLOCK] = block
+        if not math.isfinite(sum(map(abs, sums + extremes))):
+            return None
+        sample._sum = math.fsum(sums) if mean else None
+        sample._least = min(extremes) if least else None
+        sample._greatest = max(extremes) if greatest else None
+        return sample
 
     def sums(self, kernel: Callable[[np.ndarray, Total], Sequence[Real]]) -> Sequence[Real]:
         """What `kernel(values, total)` returns, added up over blocks that stay in the cache."""

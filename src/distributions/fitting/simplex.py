@@ -5,11 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from distributions._numeric.elementary import INF
-from distributions.fitting.newton import (
-    Peak,
-    Surface,
-    rounding_noise,
-)
+from distributions.fitting.newton import Peak, Surface, rounding_noise
 
 
 def simplex(surface: Surface, peak: Peak) -> Peak:

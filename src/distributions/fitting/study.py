@@ -49,21 +49,8 @@ class EstimatorCheck(Sequence[StudyRow]):
         return len(self.rows)
 
     def __repr__(self) -> str:
-        lines = [
-            [
-                "",
-                "n",
-                "truth",
-                "bias",
-                "+/-",
-                "sd",
-                "mean se",
-                "rmse",
-                "coverage",
-                "boundary",
-                "failed",
-            ]
-        ]
+        figures = ["n", "truth", "bias", "+/-", "sd", "mean se", "rmse"]
+        lines = [["", *figures, "coverage", "boundary", "failed"]]
         for row in self.rows:
             figures = [f"{value:.4g}" for value in row[2:8]]
             counts = [f"{row.coverage:.3f}", str(row.at_boundary), str(row.failed)]

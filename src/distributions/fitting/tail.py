@@ -41,7 +41,8 @@ def fit_tail(
 
     def from_(lowest: float) -> Observations:
         kept = values >= lowest
-        return Observations(values[kept], None if counts is None else counts[kept])
+        sample = Sample(values[kept], None if counts is None else counts[kept])
+        return Observations(sample, sample.weights)
 
     xmin, distance = _Thresholds(from_(5e-324).exact.merged(), min_tail).best()
     data, total = from_(xmin), Sample(values, counts).n
