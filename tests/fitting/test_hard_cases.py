@@ -199,3 +199,16 @@ def test_an_f_with_a_large_df_is_as_the_shared_optimiser_finds(dfs, seed):
     assert own.loglik == pytest.approx(shared.loglik, abs=1e-7)
     assert own.at_boundary == shared.at_boundary
     assert own.se == pytest.approx(shared.se, rel=0.01, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_truncated_f_weighs_both_infinite_dfs(seed):
+    x = d.Truncated(d.FisherF(6, 5), 1.3).rvs(30, rng=seed)
+    result, grid = (
+        d.fit(d.FisherF, x, truncated=(1.3, np.inf)),
+        np.geomspace(0.05, 50, 200)[:, None],
+    )
+    first = stats.chi2.logpdf(x, grid, scale=1 / grid) - stats.chi2.logsf(1.3 * grid, grid)
+    second = stats.invgamma(grid / 2, scale=grid / 2)
+    second = second.logpdf(x) - second.logsf(1.3)
+    assert result.loglik >= max(first.sum(1).max(), second.sum(1).max())

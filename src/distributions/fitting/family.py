@@ -84,7 +84,7 @@ class Family:
 
     def member(self, params: Mapping[str, Any]) -> Any:
         """The law with these values of the free parameters."""
-        return self.law(**params, **self.fixed)
+        return self.law(**{**params, **self.fixed})
 
     def domains(self) -> dict[str, Domain]:
         narrower = self.recipe.domains

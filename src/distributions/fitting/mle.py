@@ -33,9 +33,8 @@ class MaximumLikelihood:
 
     def __init__(self, family: Family, start: Params) -> None:
         self.family, self.start = family, start
-        self._exact = (
-            (family.recipe.closed_form or family.recipe.newton) if family.is_standard else None
-        )
+        own = family.recipe.closed_form or family.recipe.newton
+        self._exact = own if family.is_standard else None
 
     def __call__(self, data: Observations) -> Estimate:
         found = self._own(data.exact, self.family.fixed) if data.is_plain else None
@@ -76,9 +75,7 @@ class _Search:
         space = self.family.space(domains, self.points, bool(data.truncated))
         is_smooth = not edges and is_built_in(self.family.law)
         self.problem = Problem(self.function, space, data.n, edges, is_smooth)
-        self.pilot = (
-            self.problem if short is self.function else self.problem._replace(function=short)
-        )
+        self.pilot = self.problem._replace(function=short)
 
     def _domains(self) -> tuple[dict[str, Domain], tuple[str, ...]]:
         """The domains, with any end of the support kept clear of the data, and those ends."""
@@ -102,7 +99,7 @@ class _Search:
 
     def estimate(self) -> Estimate:
         starts, found, mean = self.starts(), None, self.family.recipe.mean
-        if self.pilot is not self.problem:
+        if self.pilot.function is not self.function:
             with suppress(ConvergenceError):
                 near = self._highest(self.pilot, starts)
                 if is_interior(near.params, self.problem):
@@ -113,31 +110,25 @@ class _Search:
         return found
 
     def _highest(self, problem: Problem, starts: list[Params]) -> Estimate:
-        family = self.family
-
-        def rivals(least: float) -> list[Params]:
-            if not family.recipe.rivals:
-                return []
-            found = family.recipe.rivals(
-                self.points, family.fixed, height, least, bool(self.data.truncated)
-            )
-            return [start for start in map(free, found) if is_interior(start, problem)]
-
-        def free(params: Params) -> Params:
-            return {name: params[name] for name in family.free}
-
-        def height(params: Params) -> float:
-            return problem.at(free(params))
-
         peak = partial(quick_peak, problem)
         try:
             found = maximise(problem, starts)
         except ConvergenceError as error:  # a peak elsewhere may top the limit that this neared
             limit = Estimate({}, (), error.reached)
-            if (found := highest(limit, rivals(error.reached), peak)) is limit:
+            found = highest(limit, self._rivals(problem, error.reached), peak)
+            if not found.params:
                 raise
             return found
-        return highest(found, rivals(found.loglik), peak)
+        return highest(found, self._rivals(problem, found.loglik), peak)
+
+    def _rivals(self, problem: Problem, least: float) -> list[Params]:
+        rule, truncated = self.family.recipe.rivals, bool(self.data.truncated)
+        with suppress(ArithmeticError):  # the points may be constant
+            found = (
+                rule(self.points, self.family.fixed, problem.at, least, truncated) if rule else []
+            )
+            return [start for start in found if is_interior(start, problem)]
+        return []
 
     def starts(self) -> list[Params]:
         """The user's, completed by the law's own; failing that, the best of a search."""
@@ -157,12 +148,8 @@ class _Search:
 
     def _impossible(self) -> ValueError:
         """The error that names the values left out by the member that covers the most."""
-        family, problem, points, values = (
-            self.family,
-            self.problem,
-            self.points,
-            self.data.exact.values,
-        )
+        family, problem, points = self.family, self.problem, self.points
+        values = self.data.exact.values
         distinct = self.data.exact.merged().condensed(SEARCH_GROUPS, True).values
 
         def covered(params: Params) -> float:

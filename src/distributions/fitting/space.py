@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Self
 
 import numpy as np
@@ -80,41 +80,45 @@ class Space:
 
 
 class Sheared(Space):
-    """One parameter is measured in a unit that depends on another, to straighten a ridge."""
+    """A space that straightens a ridge: `measured` is `centre` plus a coordinate times a unit.
 
-    def __init__(self, domains: Mapping[str, Domain], measured: str, measure: str) -> None:
+    `unit` takes the parameter `measure`, and gives that unit and the derivative of its log.
+    """
+
+    def __init__(
+        self,
+        domains: Mapping[str, Domain],
+        measured: str,
+        measure: str,
+        unit: Callable[[float], tuple[float, float]],
+        centre: float = 0.0,
+    ) -> None:
         super().__init__(domains)
-        self.measured, self.measure = measured, measure
-
-    def _straight(self, value: float, measure: float) -> float:
-        raise NotImplementedError
-
-    def _curved(self, straight: float, measure: float) -> float:
-        raise NotImplementedError
-
-    def _slopes(self, params: Mapping[str, float]) -> tuple[float, float]:
-        """How the measured one's free coordinate follows the straight one, and the measure's."""
-        raise NotImplementedError
+        self._measured, self._measure, self._unit, self._centre = measured, measure, unit, centre
 
     def _applies(self) -> bool:
-        return self.measured in self.domains and self.measure in self.domains
+        return self._measured in self.domains and self._measure in self.domains
 
     def point(self, params: Mapping[str, float]) -> np.ndarray:
         if self._applies():
-            straight = self._straight(params[self.measured], params[self.measure])
-            params = {**params, self.measured: straight}
+            unit, _ = self._unit(params[self._measure])
+            params = {**params, self._measured: (params[self._measured] - self._centre) / unit}
         return super().point(params)
 
     def params(self, point: np.ndarray) -> dict[str, float]:
         params = super().params(point)
         if self._applies():
-            params[self.measured] = self._curved(params[self.measured], params[self.measure])
+            unit, _ = self._unit(params[self._measure])
+            params[self._measured] = self._centre + params[self._measured] * unit
         return params
 
     def unsheared(self, params: Mapping[str, float], steps: np.ndarray) -> np.ndarray:
         if not self._applies():
             return steps
-        rows = [list(self.domains).index(name) for name in (self.measured, self.measure)]
+        i, j = (list(self.domains).index(name) for name in (self._measured, self._measure))
+        (unit, growth), stretches = self._unit(params[self._measure]), self.stretches(params)
+        along = 1.0 if is_bounded(self.domains[self._measured]) else unit
+        across = (params[self._measured] - self._centre) / stretches[i] * growth * stretches[j]
         steps = steps.copy()
-        steps[rows[0]] = np.array(self._slopes(params)) @ steps[rows]
+        steps[i] = along * steps[i] + across * steps[j]
         return steps

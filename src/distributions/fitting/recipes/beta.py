@@ -29,15 +29,8 @@ from distributions.fitting.problem import Params
 from distributions.fitting.recipes.gamma import gamma_shape
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Moments, Sample, Total
-from distributions.special.digamma import (
-    digamma_remainders,
-    digamma_steps,
-    trigamma,
-)
-from distributions.special.stirling import (
-    log_beta,
-    saddle_factor,
-)
+from distributions.special.digamma import digamma_remainders, digamma_steps, trigamma
+from distributions.special.stirling import log_beta, saddle_factor
 
 UNIT_INTERVAL = Domain(0, 1)
 NEARLY_INFINITE = 1e5  # past this df, an F's derivatives cancel
@@ -154,6 +147,12 @@ def f_start(sample: Sample, fixed: Params) -> Named:
     return {"df1": 2 / (total - gap), "df2": 2 / (total + gap)}
 
 
+def f_rivals(sample: Sample, fixed: Params, *_: object) -> list[Named]:
+    """A short sample may suit an infinite df1 nearly as well as an infinite df2."""
+    ends = [{"df1": 1.0, "df2": 100.0}, {"df1": 100.0, "df2": 1.0}]
+    return ends if sample.n < 200 and not fixed else []
+
+
 RECIPES = {
     "Beta": Recipe(
         UNIT_INTERVAL,
@@ -162,5 +161,5 @@ RECIPES = {
         start=beta_start,
         needs_mean=False,
     ),
-    "FisherF": Recipe(POSITIVE, newton=fisher_f, start=f_start),
+    "FisherF": Recipe(POSITIVE, newton=fisher_f, start=f_start, rivals=f_rivals),
 }

@@ -7,14 +7,7 @@ import math
 import numpy as np
 
 from distributions._core.domains import POSITIVE, REAL
-from distributions._numeric.elementary import (
-    NAN,
-    Real,
-    anywhere,
-    log,
-    log_ratio,
-    sqrt,
-)
+from distributions._numeric.elementary import NAN, Real, anywhere, log, log_ratio, sqrt
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.problem import Params
 from distributions.fitting.recipes.recipe import Named, Recipe

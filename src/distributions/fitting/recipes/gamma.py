@@ -3,26 +3,12 @@
 from __future__ import annotations
 
 from distributions._core.domains import NON_NEGATIVE, POSITIVE
-from distributions._numeric.elementary import (
-    NAN,
-    Real,
-    anywhere,
-    log,
-    sqrt,
-)
+from distributions._numeric.elementary import NAN, Real, anywhere, log, sqrt
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Moments, Sample
-from distributions.special.digamma import (
-    digamma_remainders,
-    inverse_digamma,
-    trigamma,
-)
-from distributions.special.stirling import (
-    log_gamma,
-    saddle_factor,
-    unit_deviance,
-)
+from distributions.special.digamma import digamma_remainders, inverse_digamma, trigamma
+from distributions.special.stirling import log_gamma, saddle_factor, unit_deviance
 
 
 def gamma(sample: Sample, shape: Real = None, rate: Real = None, scale: Real = None) -> Estimate:

@@ -8,9 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from distributions._core.domains import REAL
-from distributions._numeric.elementary import (
-    Real,
-)
+from distributions._numeric.elementary import Real
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.exact_newton import Derivatives, solve_centred
 from distributions.fitting.problem import Params

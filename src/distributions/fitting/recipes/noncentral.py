@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from distributions._core.domains import POSITIVE, REAL
-from distributions._numeric.elementary import (
-    clip,
-)
+from distributions._numeric.elementary import clip
 from distributions.fitting.problem import Params
 from distributions.fitting.recipes import beta, student_t
 from distributions.fitting.recipes.recipe import Named, Recipe

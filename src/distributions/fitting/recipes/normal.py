@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
 from distributions._core.domains import POSITIVE, REAL, Domain
-from distributions._numeric.elementary import (
-    Real,
-    log,
-    log1p,
-    sqrt,
-)
+from distributions._numeric.elementary import Real, log, log1p, sqrt
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Moments, Sample
 from distributions.fitting.space import Sheared, Space
-from distributions.special.stirling import (
-    LOG_SQRT_2PI,
-)
+from distributions.special.stirling import LOG_SQRT_2PI
 
 
 def normal(sample: Sample, mean: Real = None, sd: Real = None) -> Estimate:
@@ -49,41 +43,24 @@ def log_normal_by_moments(m: Moments) -> Named:
     return {"meanlog": log(m.mean) - 0.5 * variance, "sdlog": sqrt(variance)}
 
 
-class GaussianSpace(Sheared):
-    """The mean's distance from a centre, over the variance: the natural parameter.
-
-    A far tail of a normal law fixes this ratio, and says little about either part of it.
-    """
-
-    def __init__(self, domains: Mapping[str, Domain], mean: str, sd: str, centre: float) -> None:
-        super().__init__(domains, mean, sd)
-        self._centre = centre
-
-    def _straight(self, mean: float, sd: float) -> float:
-        return (mean - self._centre) / sd / sd
-
-    def _curved(self, straight: float, sd: float) -> float:
-        return self._centre + straight * sd * sd
-
-    def _slopes(self, params: Mapping[str, float]) -> tuple[float, float]:
-        return params[self.measure] ** 2, 2 * (params[self.measured] - self._centre)
+def space(domains: Mapping[str, Domain], points: Sample, truncated: bool) -> Space:
+    """A far tail fixes (mean - centre) / variance, and says little about either part of it."""
+    if not truncated:
+        return Space(domains)
+    suffix = "log" * ("meanlog" in domains)
+    centre, spread = (points.mapped(np.log) if suffix else points).mean_and_sd()
+    unit = partial(_variance, spread or 1.0)
+    return Sheared(domains, "mean" + suffix, "sd" + suffix, unit, centre)
 
 
-def normal_space(domains: Mapping[str, Domain], points: Sample, truncated: bool) -> Space:
-    return GaussianSpace(domains, "mean", "sd", points.mean()) if truncated else Space(domains)
-
-
-def log_normal_space(domains: Mapping[str, Domain], points: Sample, truncated: bool) -> Space:
-    return (
-        GaussianSpace(domains, "meanlog", "sdlog", points.mean_log())
-        if truncated
-        else Space(domains)
-    )
+def _variance(typical: float, sd: float) -> tuple[float, float]:
+    ratio = max(sd / typical, 1e-150)
+    return ratio * ratio, 2 / (ratio * typical)
 
 
 RECIPES = {
-    "Normal": Recipe(REAL, closed_form=normal, by_moments=normal_by_moments, space=normal_space),
+    "Normal": Recipe(REAL, closed_form=normal, by_moments=normal_by_moments, space=space),
     "LogNormal": Recipe(
-        POSITIVE, closed_form=log_normal, by_moments=log_normal_by_moments, space=log_normal_space
+        POSITIVE, closed_form=log_normal, by_moments=log_normal_by_moments, space=space
     ),
 }

@@ -8,14 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from distributions._core.domains import REAL
-from distributions._numeric.elementary import (
-    INF,
-    Real,
-    log,
-    maximum,
-    sqrt,
-    where,
-)
+from distributions._numeric.elementary import INF, Real, log, maximum, sqrt, where
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.exact_newton import Derivatives, solve_centred
 from distributions.fitting.maximise import highest
@@ -23,13 +16,8 @@ from distributions.fitting.problem import Params
 from distributions.fitting.recipes.normal import normal
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Moments, Sample, Total
-from distributions.special.digamma import (
-    digamma_steps,
-)
-from distributions.special.stirling import (
-    LOG_SQRT_2PI,
-    log_rising_excess,
-)
+from distributions.special.digamma import digamma_steps
+from distributions.special.stirling import LOG_SQRT_2PI, log_rising_excess
 
 NEARLY_NORMAL = 300.0  # a df past which, without excess kurtosis, the t only climbs to the normal
 

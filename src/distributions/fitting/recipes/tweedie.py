@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from operator import itemgetter
 
 import numpy as np
 
 from distributions._core.domains import NON_NEGATIVE, POSITIVE, Domain
-from distributions._numeric.elementary import (
-    INF,
-    clip,
-    exp,
-    log,
-    where,
-)
+from distributions._numeric.elementary import INF, clip, exp, log, where
 from distributions.fitting.problem import Params
 from distributions.fitting.recipes.recipe import Height, Named, Recipe
 from distributions.fitting.sample import Moments, Sample
@@ -48,18 +43,13 @@ def rivals(
     if not truncated:  # the variance then tells about how many jumps make up a typical value
         counts = counts[abs(np.log(counts * moments.variation)) < 5 / math.sqrt(sample.n)]
     mu, peaks = fixed.get("mu", moments.mean), []
-    for power in [fixed["power"]] if "power" in fixed else _SPIKY_POWERS:
-        phis = (
-            (moments.mean / counts * mu ** (1 - power) / (2 - power)).tolist()
-            if 1 < power < 1.2
-            else []
-        )
-        row = [{"mu": mu, "phi": phi, "power": power, **fixed} for phi in phis]
+    powers = [fixed["power"]] if "power" in fixed else _SPIKY_POWERS
+    for power in (power for power in powers if 1 < power < 1.2):
+        phis = moments.mean / counts * mu ** (1 - power) / (2 - power)
+        row = [{"mu": mu, "phi": phi, "power": power, **fixed} for phi in phis.tolist()]
         heights = [-INF, *map(function, row), -INF]
         peaks += [
-            (b, start)
-            for start, a, b, c in zip(row, heights, heights[1:], heights[2:])
-            if a < b >= c
+            (b, s) for s, a, b, c in zip(row, heights, heights[1:], heights[2:]) if a < b >= c
         ]
     peaks.sort(key=itemgetter(0), reverse=True)
     return [start for height, start in peaks[:MOST_RIVALS] if truncated or height > least - REACH]
@@ -71,23 +61,14 @@ def by_moments(m: Moments) -> Named:
     return {"mu": m.mean, "phi": m.variation * m.mean ** (2.0 - power), "power": power}
 
 
-class TweedieSpace(Sheared):
+def space(domains: Mapping[str, Domain], points: Sample, truncated: bool) -> Sheared:
     """phi has the data's unit to the power 2 - power, so that unit is taken out."""
+    typical = points.mean()
+    return Sheared(domains, "phi", "power", partial(_unit, log(typical) if typical > 0 else 0.0))
 
-    def __init__(self, domains: Mapping[str, Domain], points: Sample, truncated: bool) -> None:
-        super().__init__(domains, "phi", "power")
-        typical = points.mean()
-        self._log_unit = log(typical) if 0 < typical < INF else 0.0
 
-    def _straight(self, phi: float, power: float) -> float:
-        return phi * exp((power - 2) * self._log_unit)
-
-    def _curved(self, straight: float, power: float) -> float:
-        return straight * exp((2 - power) * self._log_unit)
-
-    def _slopes(self, params: Mapping[str, float]) -> tuple[float, float]:
-        place = list(self.domains).index("power")
-        return 1.0, -self._log_unit * self.stretches(params)[place]
+def _unit(log_typical: float, power: float) -> tuple[float, float]:
+    return exp((2 - power) * log_typical), -log_typical
 
 
 RECIPES = {
@@ -96,7 +77,7 @@ RECIPES = {
         by_moments=by_moments,
         start=start,
         rivals=rivals,
-        space=TweedieSpace,
+        space=space,
         domains={"mu": POSITIVE, "phi": POSITIVE, "power": POWERS},
         mean="mu",
     ),

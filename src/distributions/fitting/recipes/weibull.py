@@ -8,19 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from distributions._core.domains import POSITIVE
-from distributions._numeric.elementary import (
-    Real,
-    exp,
-    log,
-)
+from distributions._numeric.elementary import Real, exp, log
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.exact_newton import Derivatives, solve
 from distributions.fitting.problem import Params
 from distributions.fitting.recipes.recipe import Named, Recipe
 from distributions.fitting.sample import Sample, Total
-from distributions.special.digamma import (
-    EULER,
-)
+from distributions.special.digamma import EULER
 
 
 def weibull(sample: Sample, **fixed: float) -> Estimate | None:
