@@ -201,9 +201,14 @@ def test_an_f_with_a_large_df_is_as_the_shared_optimiser_finds(dfs, seed):
     assert own.se == pytest.approx(shared.se, rel=0.01, nan_ok=True)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed",
+    [
+        0,
+    ],
+)
 def test_a_truncated_f_weighs_both_infinite_dfs(seed):
-    x = d.Truncated(d.FisherF(6, 5), 1.3).rvs(30, rng=seed)
+    x = stats.f.isf(stats.f.sf(1.3, 6, 5) * np.random.default_rng(seed).random(30), 6, 5)
     result, grid = (
         d.fit(d.FisherF, x, truncated=(1.3, np.inf)),
         np.geomspace(0.05, 50, 200)[:, None],

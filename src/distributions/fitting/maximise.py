@@ -127,7 +127,7 @@ def _from_start(problem: Problem, start: Params, root: np.ndarray | None = None)
     if not first.size:
         return Estimate({}, (), peak.value)
     # A root comes from a peak that was checked already. A sharp, smooth one needs no check.
-    is_sharp = problem.is_smooth and 0 < max(map(surface.reach, peak.root.T)) < 0.1
+    is_sharp = problem.is_smooth and 0 < max(map(surface.reach, peak.root.T)) < 0.2
     is_checked = (root is not None or is_sharp) and peak.outcome == "converged"
     peak, is_peak = (peak, True) if is_checked else _confirmed(surface, peak)
     on_boundary = _at_closed_end(problem, peak, first, is_peak)

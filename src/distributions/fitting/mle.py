@@ -110,25 +110,21 @@ class _Search:
         return found
 
     def _highest(self, problem: Problem, starts: list[Params]) -> Estimate:
-        peak = partial(quick_peak, problem)
+        failure, rule, rivals = None, self.family.recipe.rivals, list[Params]()
         try:
             found = maximise(problem, starts)
         except ConvergenceError as error:  # a peak elsewhere may top the limit that this neared
-            limit = Estimate({}, (), error.reached)
-            found = highest(limit, self._rivals(problem, error.reached), peak)
-            if not found.params:
-                raise
-            return found
-        return highest(found, self._rivals(problem, found.loglik), peak)
-
-    def _rivals(self, problem: Problem, least: float) -> list[Params]:
-        rule, truncated = self.family.recipe.rivals, bool(self.data.truncated)
-        with suppress(ArithmeticError):  # the points may be constant
-            found = (
-                rule(self.points, self.family.fixed, problem.at, least, truncated) if rule else []
-            )
-            return [start for start in found if is_interior(start, problem)]
-        return []
+            failure, found = error, Estimate({}, (), error.reached)
+        if rule:
+            with suppress(ArithmeticError):  # the points may be constant
+                rivals += rule(
+                    self.points, self.family.fixed, problem.at, found, self.data.is_plain
+                )
+        rivals = [start for start in rivals if is_interior(start, problem)]
+        found = highest(found, rivals, partial(quick_peak, problem))
+        if failure and not found.params:
+            raise failure
+        return found
 
     def starts(self) -> list[Params]:
         """The user's, completed by the law's own; failing that, the best of a search."""

@@ -24,8 +24,8 @@ class Recipe(NamedTuple):
     over. `closed_form` and `by_moments` must also work on many samples at once.
 
     `start` takes points that stand for the data, and the fixed parameters. `rivals` gives starts
-    for other peaks. It also takes the log-likelihood, the height to beat, and whether the data are
-    truncated, as `space` does.
+    for other peaks. It also takes the log-likelihood, the estimate to beat, and whether the data
+    are exact and untruncated. `space` takes the domains, the points, and whether truncated.
     """
 
     support: Domain = REAL  # the values that some member gives a finite, positive likelihood
@@ -33,7 +33,7 @@ class Recipe(NamedTuple):
     newton: Callable[..., Estimate | None] | None = None
     by_moments: Callable[[Moments], Named] | None = None
     start: Callable[[Sample, Params], Named] | None = None  # by default, the closed form
-    rivals: Callable[[Sample, Params, Height, float, bool], Sequence[Named]] | None = None
+    rivals: Callable[[Sample, Params, Height, Estimate, bool], Sequence[Named]] | None = None
     space: Callable[[Mapping[str, Domain], Sample, bool], Space] | None = None
     synonyms: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
     domains: Mapping[str, Domain] = {}  # where the search is narrower than the law

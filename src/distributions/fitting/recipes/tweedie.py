@@ -11,6 +11,7 @@ import numpy as np
 
 from distributions._core.domains import NON_NEGATIVE, POSITIVE, Domain
 from distributions._numeric.elementary import INF, clip, exp, log, where
+from distributions.fitting.estimate import Estimate
 from distributions.fitting.problem import Params
 from distributions.fitting.recipes.recipe import Height, Named, Recipe
 from distributions.fitting.sample import Moments, Sample
@@ -24,7 +25,6 @@ POWERS = Domain(1.001, 2, "[]")
 _COUNTS = np.append(np.geomspace(0.1, 2, 20, endpoint=False), np.arange(2, 6.1, 0.25))
 _SPIKY_POWERS = (1.03, 1.1)
 MOST_RIVALS = 3
-REACH = 2.0  # a climb gains less than this on the best of such a grid
 
 
 def start(sample: Sample, fixed: Params) -> Named:
@@ -36,13 +36,13 @@ def start(sample: Sample, fixed: Params) -> Named:
 
 
 def rivals(
-    sample: Sample, fixed: Params, function: Height, least: float, truncated: bool
+    sample: Sample, fixed: Params, function: Height, found: Estimate, is_plain: bool
 ) -> list[Named]:
     """Near power 1 the law is a row of spikes, and each spacing that suits the data is a peak."""
     moments, counts = Moments(sample), _COUNTS
-    if not truncated:  # the variance then tells about how many jumps make up a typical value
+    if is_plain:  # the variance then tells about how many jumps make up a typical value
         counts = counts[abs(np.log(counts * moments.variation)) < 5 / math.sqrt(sample.n)]
-    mu, peaks = fixed.get("mu", moments.mean), []
+    mu, peaks = {"mu": moments.mean, **found.params, **fixed}["mu"], []
     powers = [fixed["power"]] if "power" in fixed else _SPIKY_POWERS
     for power in (power for power in powers if 1 < power < 1.2):
         phis = moments.mean / counts * mu ** (1 - power) / (2 - power)
@@ -52,7 +52,8 @@ def rivals(
             (b, s) for s, a, b, c in zip(row, heights, heights[1:], heights[2:]) if a < b >= c
         ]
     peaks.sort(key=itemgetter(0), reverse=True)
-    return [start for height, start in peaks[:MOST_RIVALS] if truncated or height > least - REACH]
+    least = found.loglik - (2.0 if is_plain else 10.0)  # a climb gains less than this on the grid
+    return [start for height, start in peaks[:MOST_RIVALS] if height > least]
 
 
 def by_moments(m: Moments) -> Named:
