@@ -201,19 +201,9 @@ def test_an_f_with_a_large_df_is_as_the_shared_optimiser_finds(dfs, seed):
     assert own.se == pytest.approx(shared.se, rel=0.01, nan_ok=True)
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [
-        0,
-    ],
-)
-def test_a_truncated_f_weighs_both_infinite_dfs(seed):
-    x = stats.f.isf(stats.f.sf(1.3, 6, 5) * np.random.default_rng(seed).random(30), 6, 5)
-    result, grid = (
-        d.fit(d.FisherF, x, truncated=(1.3, np.inf)),
-        np.geomspace(0.05, 50, 200)[:, None],
-    )
-    first = stats.chi2.logpdf(x, grid, scale=1 / grid) - stats.chi2.logsf(1.3 * grid, grid)
-    second = stats.invgamma(grid / 2, scale=grid / 2)
-    second = second.logpdf(x) - second.logsf(1.3)
-    assert result.loglik >= max(first.sum(1).max(), second.sum(1).max())
+def test_a_truncated_f_weighs_both_infinite_dfs():
+    x = [0.69, 0.89, 0.91, 1.23, 20.81, 71.6, 134.14, 1143.03]
+    df = np.geomspace(0.05, 50, 200)[:, None]
+    limits = stats.gamma(df / 2, scale=2 / df), stats.invgamma(df / 2, scale=df / 2)
+    best = max((law.logpdf(x) - law.logsf(0.56)).sum(1).max() for law in limits)
+    assert d.fit(d.FisherF, x, truncated=(0.56, np.inf)).loglik >= best
