@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.shortcuts import Shortcut
 from distributions._core.tabulation import pdf_table
-from distributions._numeric.elementary import Mask, Real
+from distributions._numeric.elementary import NAN, Mask, Real
 from distributions._numeric.regions import first_argument, select
 from distributions._numeric.tails import LogOdds, Tails
 from distributions.laws.noncentral.inversion import by_interpolation, by_steps
@@ -18,7 +17,6 @@ from distributions.laws.noncentral.mixture import unknown
 from distributions.laws.noncentral.points import shrunk
 from distributions.laws.noncentral.recurrence import Local
 
-_PDF_TABLE_FROM = 4000
 _MARGIN = 1.5  # in log odds, for the error of a guess
 
 
@@ -51,21 +49,28 @@ class NoncentralLaw(ContinuousLaw):
         return select(self._is_one_term(x, *args), unknown, self._mixed_local, x, *args)
 
     def _search(self, p: Tails, *args: Real) -> Real:
-        goal, axis = p.log_odds, self._axis(*args)
-        stepped = partial(by_steps, self._local)
-        if type(goal) is np.ndarray and np.ndarray not in map(type, args):
-            ends = goal.item(goal.argmin()) - _MARGIN, goal.item(goal.argmax()) + _MARGIN
-            x, is_exact = by_interpolation(
-                lambda x: self._guarded_tails(x, *args).log_odds,
-                goal,
-                axis,
-                *[self._guess(LogOdds(end), *args) for end in ends],
-            )
-            x = select(is_exact, first_argument, stepped, x, goal, axis, *args)
-        else:
-            x = stepped(self._guess(p, *args), goal, axis, *args)
-        safeguarded = super()._search
-        return select(x == x, first_argument, lambda _, *rest: safeguarded(*rest), x, p, *args)
+        def stepped(start: Real, p: Tails, *args: Real) -> Real:
+            start = select(start == start, first_argument, guessed, start, p, *args)
+            x = by_steps(self._local, start, p.log_odds, self._axis(*args), *args)
+            return select(x == x, first_argument, safeguarded, x, p, *args)
+
+        def guessed(_: Real, p: Tails, *args: Real) -> Real:
+            return self._guess(p, *args)
+
+        def safeguarded(_: Real, p: Tails, *args: Real) -> Real:
+            return ContinuousLaw._search(self, p, *args)
+
+        p = LogOdds(goal := p.log_odds)
+        if type(goal) is not np.ndarray or np.ndarray in map(type, args):
+            return stepped(NAN, p, *args)
+        ends = goal.item(goal.argmin()) - _MARGIN, goal.item(goal.argmax()) + _MARGIN
+        x, is_exact = by_interpolation(
+            lambda x: self._guarded_tails(x, *args).log_odds,
+            goal,
+            self._axis(*args),
+            *[self._guess(LogOdds(end), *args) for end in ends],
+        )
+        return select(is_exact, first_argument, stepped, x, p, *args)
 
     def _log_density(self, x: Real, *args: Real) -> Real:
         one = self._is_one_term(x, *args)
@@ -76,7 +81,11 @@ class NoncentralLaw(ContinuousLaw):
         return select(one, self._one_term_tails, self._mixed_tails, x, *args)
 
     def _pdf_shortcut(self, in_logs: bool, x: np.ndarray, *args: float) -> Shortcut | None:
-        return pdf_table(self, in_logs, x, *args) if x.size >= _PDF_TABLE_FROM else None
+        is_cheap = x.size < 15_000 and self._poisson_mean(*args) < 100  # by the recurrence
+        return None if is_cheap else pdf_table(self, in_logs, x, *args)
+
+    def _poisson_mean(self, *args: float) -> float:
+        return args[-1]
 
     def _one_term_log_density(self, x: Real, *args: Real) -> Real:
         log_weight, *its_args = self._one_term(*args)

@@ -18,7 +18,7 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import LogOdds, Tails
 from distributions.laws.beta import Beta
-from distributions.laws.noncentral.chi_squared import log_noncentral_gamma_variates, matching_gamma
+from distributions.laws.noncentral.chi_squared import log_noncentral_gamma_variates, mixture_guess
 from distributions.laws.noncentral.mixture import (
     mixture_local,
     mixture_log_term,
@@ -72,7 +72,7 @@ class NoncentralBeta(PoissonMixture):
         return select(x < 1, mixture_local, unknown, BetaPoint(x, 1.0 - x, b), a, mean)
 
     def _guess(self, p: Tails, a: Real, b: Real, mean: Real) -> Real:
-        return 1.0 / (1.0 + 1.0 / odds_guess(p, a, b, mean))
+        return 1.0 / (1.0 + 1.0 / mixture_guess(beta_odds_guess, p, a, mean, b))
 
     def _draw(self, rng: np.random.Generator, n: int, a: Real, b: Real, mean: Real) -> Real:
         odds = log_noncentral_gamma_variates(rng, n, a, mean) - log_gamma_variates(rng, n, b)
@@ -89,12 +89,6 @@ class NoncentralBeta(PoissonMixture):
 
     def _kurtosis(self, a: Real, b: Real, mean: Real) -> Real:
         return by_columns(_moments, NODES, a, b, mean)[3]
-
-
-def odds_guess(p: Tails, a: Real, b: Real, mean: Real) -> Real:
-    """Roughly the quantile of x / (1 - x)."""
-    shape, scale = matching_gamma(a, mean)
-    return scale * beta_odds_guess(p.log_odds, shape, b)
 
 
 def _log_density(x: Real, a: Real, b: Real, mean: Real) -> Real:

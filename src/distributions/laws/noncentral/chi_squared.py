@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -18,7 +20,8 @@ from distributions._numeric.elementary import (
     sqrt,
     where,
 )
-from distributions._numeric.tails import Tails
+from distributions._numeric.regions import first_argument, select
+from distributions._numeric.tails import OneTail, Tails
 from distributions.laws.gamma import Gamma
 from distributions.laws.noncentral.mixture import (
     mixture_local,
@@ -68,8 +71,7 @@ class NoncentralGammaKernels(PoissonMixture):
         return mixture_local(GammaPoint(x * rate), maximum(a, _LEAST_SHAPE), mean)
 
     def _guess(self, p: Tails, a: Real, rate: Real, mean: Real) -> Real:
-        shape, scale = matching_gamma(a, mean)
-        return scale * gamma_guess(p.log_odds, shape) / rate
+        return mixture_guess(gamma_guess, p, a, mean) / rate
 
     def _draw(self, rng: np.random.Generator, n: int, a: Real, rate: Real, mean: Real) -> Real:
         return noncentral_gamma_variates(rng, n, a, mean) / rate
@@ -112,10 +114,19 @@ class NoncentralChiSquared(NoncentralGammaKernels):
         return 0.5 * df, 0.5, 0.5 * ncp
 
 
-def matching_gamma(a: Real, mean: Real) -> tuple[Real, Real]:
-    """The shape and scale of the gamma law with the same mean and variance (Patnaik 1949)."""
+def mixture_guess(central: Callable[..., Real], p: Tails, a: Real, mean: Real, *b: Real) -> Real:
+    """Roughly a quantile, by the central law with the same two moments (Patnaik 1949)."""
     scale = 1.0 + mean / (a + mean)
-    return (a + mean) / scale, scale
+    guess = scale * central(p.log_odds, (a + mean) / scale, *b)
+    if not anywhere(a < 1):
+        return guess
+
+    def bounded(guess: Real, alone: Real, *shapes: Real) -> Real:
+        return minimum(guess, central(OneTail(alone, False, True).log_odds, *shapes))
+
+    # The term j = 0 alone gives an upper bound, which is sharp at the slow start of a small shape.
+    alone = p.log_lower + mean
+    return select((alone < -1e-9) & (a > 1e-100), bounded, first_argument, guess, alone, a, *b)
 
 
 def noncentral_gamma_variates(rng: np.random.Generator, n: int, a: Real, mean: Real) -> Real:

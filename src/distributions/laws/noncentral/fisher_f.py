@@ -22,10 +22,10 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import Tails
 from distributions.laws.fisher_f import FisherF, beta_odds, ratio_moments
-from distributions.laws.noncentral.beta import odds_guess
 from distributions.laws.noncentral.chi_squared import (
     NoncentralChiSquared,
     log_noncentral_gamma_variates,
+    mixture_guess,
 )
 from distributions.laws.noncentral.mixture import (
     mixture_local,
@@ -36,6 +36,7 @@ from distributions.laws.noncentral.mixture import (
 from distributions.laws.noncentral.near_zero import PoissonMixture
 from distributions.laws.noncentral.points import EDGE, MOST_DF, BetaPoint, Point, shrunk
 from distributions.laws.noncentral.recurrence import Local
+from distributions.special.beta import beta_odds_guess
 from distributions.special.variates import log_gamma_variates
 
 _NUMERATOR = NoncentralChiSquared(1.0, 1.0)  # its kernels are the limit at an infinite df2
@@ -93,7 +94,7 @@ class NoncentralF(PoissonMixture):
 
     def _guess(self, p: Tails, a: Real, b: Real, mean: Real) -> Real:
         a, b = minimum(a, MOST_DF), minimum(b, MOST_DF)
-        return odds_guess(p, a, b, mean) * (b / a)
+        return mixture_guess(beta_odds_guess, p, a, mean, b) * (b / a)
 
     def _draw(self, rng: np.random.Generator, n: int, a: Real, b: Real, mean: Real) -> Real:
         a, b = minimum(a, 1e300), minimum(b, 1e300)

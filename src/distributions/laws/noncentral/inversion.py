@@ -1,4 +1,4 @@
-"""Two quick ways to a quantile. Each gives NaN where it cannot vouch for the answer."""
+"""Two quick ways to a quantile. Each gives NaN where it fails."""
 
 from collections.abc import Callable
 from typing import Any
@@ -67,5 +67,7 @@ def by_interpolation(
     fine, coarse = by_columns(interpolate, _NODES.size, within)
     # Near the end of a bounded support, rounding moves the points along the axis.
     is_even = axis.stretch(ends[1]) > 1e-3 * ends[1]
-    is_exact = is_even and abs(fine - coarse).max() < _COARSE_ERROR
-    return axis.move(centre, half * fine), is_exact and within == goal
+    error = abs(fine - coarse).max()
+    if not error * half < 0.1:
+        return NAN * goal, False
+    return axis.move(centre, half * fine), is_even and error < _COARSE_ERROR and within == goal

@@ -9,11 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from distributions._numeric.elementary import NAN, Mask, Real, floor, log, sqrt, where
+from distributions._numeric.elementary import NAN, Mask, Real, floor, log, minimum, sqrt, where
 from distributions._numeric.regions import select
 from distributions._numeric.tails import SmallTail
 from distributions.laws.noncentral.points import Point, is_one_law
-from distributions.laws.noncentral.recurrence import Local, recurrent_log_term, recurrent_tails
+from distributions.laws.noncentral.recurrence import (
+    FROM_ZERO,
+    Local,
+    recurrent_log_term,
+    recurrent_tails,
+)
 from distributions.laws.noncentral.strided import strided_log_term, strided_tails
 
 _MOST_MEAN = 5000.0  # past this the recurrence for the tails is the slower way
@@ -41,8 +46,10 @@ def unknown(*_: object) -> Local:
 
 def _is_near(peak: Real, mean: Real) -> Mask:
     """Far out in a tail the recurrence would be long, or its terms would overflow."""
-    near = (abs(peak - mean) < 8.0 * sqrt(mean)) & (floor(mean) * log(mean / (peak + 1e-300)) < 200)
-    return near & (mean < _MOST_MEAN)
+    spread = 8.0 * sqrt(mean)
+    falling = minimum(floor(mean), 2.1 * spread + 9.0) * (mean > FROM_ZERO)
+    in_range = falling * log(mean / (peak + 1e-300)) < 200
+    return (abs(peak - mean) < spread) & in_range & (mean < _MOST_MEAN)
 
 
 def _is_low(peak: Real, mean: Real) -> Mask:

@@ -39,7 +39,7 @@ from distributions.laws.noncentral.points import (
     tail_and_step,
 )
 
-_FROM_ZERO = 2.0  # up to this mean, j = 0 can be the middle
+FROM_ZERO = 2.0  # up to this mean, j = 0 can be the middle
 _LONG = 3000
 
 
@@ -97,9 +97,9 @@ def recurrent_tails(
         # Past the peak, j = 0 loses no digits either, and all then share the central shape.
         from_zero = (most > mean) & (mean < 20)
         parts = select(
-            from_zero, partial(_from_middle, INF), partial(_from_middle, _FROM_ZERO), *state
+            from_zero, partial(_from_middle, INF), partial(_from_middle, FROM_ZERO), *state
         )
-    upper, tail, exponent, *moments = parts or _from_middle(_FROM_ZERO, *state)
+    upper, tail, exponent, *moments = parts or _from_middle(FROM_ZERO, *state)
     if not slopes:
         return SmallTail(upper, tail, exponent)
     # The mean of j under the density's terms; their recurrence gives its variance.
@@ -132,7 +132,7 @@ def _from_middle(
     top = maximum(most, mean)
     middle = falling = 0.0
     if anywhere(mean > from_zero):
-        middle = floor(mean)
+        middle = floor(mean) * (mean > from_zero)
         falling = minimum(middle, ceil(maximum(mean - least, 0.0) + reach(mean)))
         falling = largest(falling) if is_one_law(point, a, mean) else falling
     window = Window(middle, falling, int(largest(top + reach(top) - middle)))

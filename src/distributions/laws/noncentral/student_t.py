@@ -70,6 +70,9 @@ class NoncentralT(NoncentralLaw):
     def _axis(self, df: Real, ncp: Real) -> Line:
         return self._central._axis(df, 0.0, 1.0)
 
+    def _poisson_mean(self, df: float, ncp: float) -> float:
+        return 0.5 * ncp * ncp
+
     def _is_one_term(self, x: Real, df: Real, ncp: Real) -> Mask:
         return (abs(ncp) < 1e-100) | (df > MOST_DF)
 

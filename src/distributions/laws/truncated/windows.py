@@ -11,7 +11,7 @@ from distributions._core import excess, expectations
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.count import CountLaw
 from distributions._core.law import Law
-from distributions._core.streams import open_uniform
+from distributions._core.streams import uniforms
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import blockwise, on_floats, quietly
 from distributions._numeric.elementary import (
@@ -173,6 +173,8 @@ def _log_sum(first: Real, second: Real) -> Real:
 class ContinuousWindow(Conditioned, ContinuousLaw):
     """A window on a law with a density, and perhaps some atoms."""
 
+    _inversion_from: ClassVar[float] = 30_000
+
     def _open(self, base: Law, lower: Real, upper: Real) -> Mask:
         has_mass = super()._open(base, lower, upper)
         low, left = list(self._values.values())[:2]
@@ -206,10 +208,10 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
         return select(blurred, self._refined, first_argument, x, p, *args)
 
     def _draw(self, rng: np.random.Generator, n: int, *args: Real) -> Real:
-        if not everywhere(_frame(args).log_mass > log(CANCELS)):
+        if n > 10_000 or not everywhere(args[7] > log(CANCELS)):
             return super()._draw(rng, n, *args)
         # In so wide a window, the base law's quantile is as exact as the uniform draw itself.
-        return self._guess(OneTail(open_uniform(rng, n)), *args)
+        return self._guess(OneTail(uniforms(rng, n)), *args)
 
     def _refined(self, x: Real, p: Tails, *args: Real) -> Real:
         """One Newton step on the mass out to the nearer bound is usually enough."""
@@ -240,9 +242,12 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
 class CountWindow(Conditioned, CountLaw):
     """A window on a law on the whole numbers."""
 
-    _floats_up_to: ClassVar[int] = 1
+    _floats_up_to: ClassVar[int] = 3
 
     def _ends(self, lower: Real, upper: Real, least: Real, most: Real) -> tuple[Real, Real]:
         return super()._ends(
             CountLaw._just_below(self, lower) + 1.0, self._floor(upper), least, most
         )
+
+    def _draw(self, rng: np.random.Generator, n: int, *args: Real) -> Real:
+        return super()._draw(rng, n, *args) if self._shape else self.ppf(uniforms(rng, n))

@@ -88,6 +88,8 @@ class CompoundPoisson(ContinuousLaw):
     def _cdf_shortcut(
         self, upper: bool, in_logs: bool, x: np.ndarray, *args: float
     ) -> Shortcut | None:
+        if not _repays_table(x.size, *args):
+            return None
         table = ContinuousLaw._cdf_shortcut(CompoundPoisson(TABLE_LOSS), upper, in_logs, x, *args)
         at_zero = _atom(bounded_rate(*args)).get(upper, in_logs)
         return None if table is None else lambda x: _apart(x != 0, table, x, at_zero)
@@ -95,10 +97,11 @@ class CompoundPoisson(ContinuousLaw):
     def _ppf_shortcut(
         self, upper: bool, in_logs: bool, p: np.ndarray, *args: float
     ) -> Shortcut | None:
+        if not _repays_table(p.size, *args):
+            return None
         rate = jump_rate(*args)
         seen = np.sort(_positive_odds(OneTail(sample_of(p), upper, in_logs), rate))
         table = quantile_table(QUIET_PART, seen, int(p.size * np.isfinite(seen).mean()), *args)
-
         if table is None:
             return None
 
@@ -133,6 +136,11 @@ class CompoundPoisson(ContinuousLaw):
             jumps = counts[start : start + BLOCK]
             draws[start : start + BLOCK] = total_of_jumps(rng, jumps, rate, mu, power)
         return draws
+
+
+def _repays_table(size: int, mu: float, phi: float, power: float) -> bool:
+    """Zeros cost little, and near power 1 a table needs many cells to follow the ripples."""
+    return size * -expm1(-bounded_rate(mu, phi, power)) > (1200 if power > 1.15 else 8000)
 
 
 def _apart(wanted: np.ndarray, table: Shortcut, x: np.ndarray, otherwise: float) -> np.ndarray:

@@ -8,12 +8,14 @@ import numpy as np
 from distributions._core.shortcuts import CHUNK, sample_of
 from distributions._core.tabulation import covering_table
 from distributions._numeric.blocks import Kernel, blockwise
-from distributions._numeric.elementary import EPS, INF, Real, exp, log
+from distributions._numeric.elementary import EPS, INF, Real, exp, largest, log
 from distributions._numeric.table import Table
 from distributions.laws.tweedie.density import log_height, past_zero
+from distributions.laws.tweedie.polynomials import few_jumps
 from distributions.laws.tweedie.saddle import jump_rate, jump_shape
 
 _HEIGHT_NOISE = 3e-14  # a table may differ from the sums by this, beyond rounding its input
+_SERIES_UP_TO = 25_000  # positive values, if the series is short
 _MOST_LOSS = 350.0  # epsilons of the log density that may be lost to cancellation
 
 
@@ -28,8 +30,11 @@ def tabulated_density(
 ) -> np.ndarray:
     """`exact(x, mu, phi, power)`, where x has the whole broadcast shape."""
     some_x, some_phi = sample_of(x), sample_of(np.broadcast_to(phi, x.shape))
-    seen = np.sort(np.log(jump_rate(some_x, some_phi, power)))
-    wanted = int(np.isfinite(seen).mean() * x.size)
+    counts = jump_rate(some_x, some_phi, power)
+    wanted = np.count_nonzero(counts > 0) * x.size // counts.size
+    if wanted < _SERIES_UP_TO and largest(counts) < few_jumps(power):
+        return blockwise(exact, x, mu, phi, power)
+    seen = np.sort(np.log(counts))
     # The sum of few jumps multiplies the rounding of log(phi) by its exponent.
     most = math.log(_MOST_LOSS * (power - 1.0) / (6.0 + 2.0 * abs(np.log(some_phi)).max()))
     few = power < 2 and np.count_nonzero(seen > most) <= 2

@@ -11,6 +11,7 @@ import numpy as np
 
 from distributions._numeric.elementary import (
     INF,
+    LOG_2,
     Mask,
     Real,
     anywhere,
@@ -49,6 +50,8 @@ def _window(count: Real, shape: Real) -> tuple[Real, Real, Real]:
     centre = maximum(count, 1.0)
     first = maximum(floor(centre - sqrt(2.0 * depth * centre)), 1.0)
     step = where(strided, maximum(0.55 * sqrt(centre / (1.0 + shape)), 1.0), 1.0)
+    grain = 2.0 ** floor(log(step) / LOG_2 - 4.0)
+    step = grain * floor(step / grain)  # with few bits, so that no j is rounded
     return first, step, ceil((reach_above(centre, depth) - first) / step) + 1.0
 
 
