@@ -1,5 +1,7 @@
 """The non-central laws against closed forms and integrals in high precision."""
 
+from functools import partial
+
 import mpmath as mp
 import numpy as np
 import pytest
@@ -17,6 +19,15 @@ def precise():
         yield
 
 
+def t_on_two(t, ncp):
+    share = t / mp.sqrt(2 + t * t)
+    return mp.ncdf(-ncp) + share * mp.exp(-ncp * mp.mpf(ncp) / (2 + t * t)) * mp.ncdf(ncp * share)
+
+
+def one_square(x, ncp):
+    return mp.ncdf(mp.sqrt(x) - mp.sqrt(ncp)) - mp.ncdf(-mp.sqrt(x) - mp.sqrt(ncp))
+
+
 def check(law, points, cdf, digits=400, rtol=1e-12):
     """Logs of both tails and the density, alone and in an array, against a precise cdf."""
     with mp.workdps(digits):
@@ -29,14 +40,15 @@ def check(law, points, cdf, digits=400, rtol=1e-12):
         }
     for method, values in wanted.items():
         assert_allclose([method(x) for x in points], values, rtol, 1e-300)
-        assert_allclose(method(np.tile(points, 200)), np.tile(values, 200), rtol, 1e-300)
+        for repeats in (2, 200):
+            assert_allclose(
+                method(np.tile(points, repeats)), np.tile(values, repeats), rtol, 1e-300
+            )
 
 
 @pytest.mark.parametrize("ncp", [1e-12, 0.7, 3.9, 40, 700, 9000, 3e4, 1e10])
 def test_one_squared_normal(ncp):
-    def cdf(x):
-        return mp.ncdf(mp.sqrt(x) - mp.sqrt(ncp)) - mp.ncdf(-mp.sqrt(x) - mp.sqrt(ncp))
-
+    cdf = partial(one_square, ncp=ncp)
     roots = [root for root in np.sqrt(ncp) + np.array([-30, -7, -1, 0.2, 3, 9, 30]) if root > 0]
     check(
         NoncentralChiSquared(1, ncp), np.square(roots).tolist(), cdf, rtol=1e-12 + 1e-14 * ncp**0.5
@@ -45,12 +57,7 @@ def test_one_squared_normal(ncp):
 
 @pytest.mark.parametrize("ncp", [1e-9, 0.4, -2.5, 9, -9, 25])
 def test_t_on_two_degrees_of_freedom(ncp):
-    def cdf(t):
-        share = t / mp.sqrt(2 + t * t)
-        return mp.ncdf(-ncp) + share * mp.exp(-ncp * mp.mpf(ncp) / (2 + t * t)) * mp.ncdf(
-            ncp * share
-        )
-
+    cdf = partial(t_on_two, ncp=ncp)
     points = [-1e130, -1e8, -30.0, -2.0, -1e-3, 0.0, 1e-9, 0.6, 8.0, 40.0, 1e5, 1e130]
     check(NoncentralT(2, ncp), points, cdf, digits=600)
 
@@ -106,6 +113,54 @@ def test_limits(law, limit):
     assert_allclose(law.cdf(x), p, 1e-12)
     assert_allclose(law.pdf(x), limit.pdf(x), 1e-12)
     assert_allclose([law.mean(), law.var()], [limit.mean(), limit.var()], 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("family", "cdf", "ncp", "points"),
+    [
+        (partial(NoncentralT, 2), t_on_two, 0.8, [-3, -0.4, 0.05, 0.9, 2.5, 12]),
+        (partial(NoncentralT, 2), t_on_two, -3.5, [-30, -6, -3.5, -2, -0.9, 0.1]),
+        (partial(NoncentralChiSquared, 1), one_square, 7.85, [1e-9, 0.4, 3.84, 9, 20, 45]),
+        (partial(NoncentralChiSquared, 1), one_square, 3000, [2700, 2900, 3000, 3050, 3200, 3400]),
+        (
+            partial(NoncentralBeta, 3, 1),
+            lambda x, ncp: x**3 * mp.exp(-ncp * (1 - x) / 2),
+            9,
+            [0.02, 0.2, 0.45, 0.7, 0.9, 0.9999],
+        ),
+    ],
+)
+def test_every_route_meets_a_closed_form(family, cdf, ncp, points):
+    p = [float(cdf(mp.mpf(x), ncp)) for x in points]
+    for name, given, wanted in ("cdf", points, p), ("ppf", p, points):
+        method = getattr(family(ncp), name)
+        assert_allclose([method(value) for value in given], wanted, 2e-13)
+        assert_allclose(method(given), wanted, 1e-12)
+        for repeats in (1, 600):
+            each = getattr(family(np.full(6 * repeats, ncp)), name)
+            assert_allclose(each(np.tile(given, repeats))[:6], wanted, 1e-12)
+
+
+@pytest.mark.parametrize(("df", "ncp"), [(0.002, 0.001), (0.1, 1), (1, 12)])
+def test_long_arrays_with_most_of_their_range_near_zero(df, ncp):
+    a, mean, law = mp.mpf(df) / 2, mp.mpf(ncp) / 2, NoncentralChiSquared(df, ncp)
+    points = [1e-300, 1e-60, 1e-19, 1e-6, 0.03, 0.3, 2.0]
+    weights = [mp.exp(-mean) * mean**j / mp.factorial(j) for j in range(50)]
+    lower = [
+        mp.fdot(weights, [mp.gammainc(a + j, 0, x / 2, regularized=True) for j in range(50)])
+        for x in points
+    ]
+    x, p = np.tile(points, 500), np.array(lower, float)
+    assert_allclose(law.cdf(x)[:7], p, 2e-13)
+    assert_allclose(law.sf(x)[:7], [float(1 - value) for value in lower], 2e-13)
+    assert_allclose(law.ppf(np.tile(p, 500))[:7], points, 2e-13 / df)
+    assert_allclose(law.cdf(np.append(x, [0, -1, np.nan]))[-3:], [0, 0, np.nan])
+
+
+def test_huge_parameters_keep_their_leading_terms():
+    assert NoncentralChiSquared(1e-150, 1e288).logpdf(1e-193) == pytest.approx(-5e287, rel=1e-14)
+    assert NoncentralChiSquared(2e185, 50).isf(1e-100) == pytest.approx(2e185, rel=1e-14)
+    assert NoncentralBeta(3e25, 0.02, 1e-33).logcdf(4e-12) == pytest.approx(3e25 * np.log(4e-12))
 
 
 def test_no_degrees_of_freedom_leave_an_atom():

@@ -8,6 +8,7 @@ import pytest
 
 import distributions as d
 from distributions import Normal, Poisson, Truncated, validate
+from distributions.extend import POSITIVE, SmallTail
 
 INF = np.inf
 
@@ -100,6 +101,23 @@ def test_truncation_tames_a_heavy_tail_on_its_own_side_only():
     assert Truncated(d.Pareto(1.5), 2, 100).mean() == pytest.approx(200**0.5, rel=1e-14)
     assert Truncated(d.Cauchy(), -3, 3).var() == pytest.approx(3 / np.arctan(3) - 1, rel=1e-13)
     assert Truncated(d.Cauchy(), [0, -INF], [INF, 0]).mean().tolist() == [INF, -INF]
+
+
+def test_a_kink_in_the_density_just_inside_a_bound():
+    class Laplace(d.ContinuousLaw):
+        domains = {"scale": POSITIVE}
+
+        def _log_density(self, x, scale):
+            return -abs(x) / scale - np.log(2 * scale)
+
+        def _tails(self, x, scale):
+            return SmallTail(x > 0, 0.5, -abs(x) / scale)
+
+    low, x = -1e-6, np.geomspace(1e-7, 0.02, 9)
+    below = -np.expm1(low)
+    law, wanted = Truncated(Laplace(1), low), (below - np.expm1(-x)) / (below + 1)
+    np.testing.assert_allclose(law.cdf(x), wanted, 1e-12)
+    np.testing.assert_allclose(law.ppf(wanted), x, 1e-11)
 
 
 def test_nested_windows_intersect():

@@ -166,6 +166,13 @@ def test_bad_parameters_say_why(parameters, reason):
         assert_allclose(dtweedie(0, *both), [np.nan, np.exp(-2)])
 
 
+def test_flags_are_checked_on_every_route():
+    law = Tweedie(1, 1, 1.5)
+    for call in (lambda: law.pdf(np.ones(50_000), log="no"), lambda: law.zero_mass(log="no")):
+        with pytest.raises(TypeError, match="log"):
+            call()
+
+
 def test_pickling_keeps_the_law():
     for law in (Tweedie([1, 2], 1, 1.5), Tweedie(1, 2, 1)):
         copy = pickle.loads(pickle.dumps(law))

@@ -103,6 +103,21 @@ def test_values_that_share_nodes_match_those_that_do_not(power):
     assert_allclose(law.sf(x), [law.sf(value) for value in x], rtol=1e-13)
 
 
+@pytest.mark.parametrize("gap", [1e-5, 1e-9, 1e-13])
+@mpmath.workdps(50)
+def test_densities_just_under_power_two(gap):
+    mu, phi, power, x = map(mpmath.mpf, (5, 0.084, 2 - gap, 4.5))
+    rate, shape = mu ** (2 - power) / (phi * (2 - power)), (2 - power) / (power - 1)
+    z, stride = x / mu * rate * shape, mpmath.sqrt(rate) / 3  # the terms are smooth in j
+
+    def term(j):
+        logs = j * mpmath.log(rate * z**shape) - mpmath.loggamma(j + 1) - rate - z
+        return mpmath.exp(logs) * mpmath.rgamma(j * shape)
+
+    density = stride * sum(term(rate + k * stride) for k in range(-40, 41)) / x
+    assert dtweedie(4.5, 5, 0.084, 2 - gap) == pytest.approx(float(density), rel=2e-14, abs=0)
+
+
 def test_values_that_other_packages_miss():
     assert dtweedie(1, 1, 0.01, 2.5, log=True) == pytest.approx(1.3831277, abs=5e-8)
     assert dtweedie(1, 1, 0.01, 1.01, log=True) == pytest.approx(1.382809, abs=5e-7)

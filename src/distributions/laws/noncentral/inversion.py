@@ -11,7 +11,7 @@ from distributions._numeric.elementary import NAN, Mask, Real, clip, exp, log, s
 from distributions._numeric.regions import first_argument, select
 from distributions.laws.noncentral.recurrence import Local
 
-_LAST_STEP = 2e-4  # of the scale on which the density changes; the next would be its fourth power
+_LAST_STEP = 3e-4  # of the scale on which the density changes; the next would be its fourth power
 _ROUNDS = 7
 
 # Chebyshev points with their barycentric weights, then the weights of every other point.
@@ -37,7 +37,7 @@ def by_steps(local: Callable[..., Local], x: Real, goal: Real, axis: Axis, *args
         newton = (goal + side * (log(factor / large) + exponent)) / gain
         first, second = slope * newton, (slope * slope + bend) * newton * newton / 6.0
         x = axis.move(x, newton * clip((1.0 + 0.5 * first) / (1.0 + first + second), 0.3, 3.0))
-        size = abs(newton) * (abs(slope) + sqrt(abs(bend)) + 0.5)
+        size = abs(newton) * (gain + abs(slope) + sqrt(abs(bend)) + 0.5)
         unfinished = size > _LAST_STEP
         if not rounds:
             return where(unfinished, NAN, x)

@@ -142,9 +142,10 @@ def _by_polynomials(
     point: Point, a: float, mean: float, window: Window, first: float, slopes: bool
 ) -> Sums:
     """One law at many points, whose steps differ only by powers of the point."""
-    top, j = point.at(largest(point[0])), window.middle + first
-    # Taking the terms where they peak at the middle keeps the powers in range.
-    unit = top.at(top[0] * min(1.0, (a + j + 1.0) * (j + 1.0) / (mean * top.lead(a + j) + 1e-300)))
+    unit, j = point.at(largest(point[0])), window.middle + first
+    if window.falling:  # taking the terms where they peak at the middle keeps the powers in range
+        growth = mean * unit.lead(a + j) / ((a + j + 1.0) * (j + 1.0))
+        unit = unit.at(unit[0] / max(growth, 1.0))
     total, rows = _terms(unit.lead(a + first), unit.x, a, mean, window, first, slopes)
     ratio = point[0] / unit[0]
     sums = [Polynomial(row.tolist())(ratio) for row in rows]

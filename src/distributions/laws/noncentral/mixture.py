@@ -78,8 +78,7 @@ def _by_peak(
 
 def _peak(point: Point, a: Real, mean: Real) -> Real:
     """The j of the density's largest term: the root of j (a + j) = mean lead(a + j)."""
-    unit = 1.0 + 0.5 * a + 0.5 * mean  # keeps the squares in range
-    middle = (mean * point.x - a) * (0.5 / unit)
-    product = mean / unit / unit * point.lead(a)
-    far = abs(middle) + sqrt(middle * middle + product)
-    return unit * where(middle >= 0, far, product / (far + 1e-300))
+    middle, root = 0.5 * (mean * point.x - a), sqrt(mean) * sqrt(point.lead(a))
+    unit = abs(middle) + root + 1e-300  # keeps the squares in range
+    far = abs(middle) + unit * sqrt((middle / unit) ** 2 + (root / unit) ** 2)
+    return where(middle >= 0, far, root * (root / (far + 1e-300)))

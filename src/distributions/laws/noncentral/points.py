@@ -111,6 +111,9 @@ def tail_and_step(point: Point, a: Real) -> tuple[Mask, Real, Real, Real]:
     if within(term, 1e-100, HUGE):
         return tails.is_upper, tails.value, term / a, 0.0
     factor, exponent = point.term(a)
+    # Two roundings of one huge exponent must not pass for a difference in size.
+    same = abs(exponent - tails.exponent) < -1e-14 * exponent
+    exponent = where(same & (exponent < -1e6), tails.exponent, exponent)
     return tails.is_upper, *on_one_scale(tails.factor, tails.exponent, factor / a, exponent)
 
 
@@ -123,12 +126,6 @@ def poisson_weight(j: Real, mean: Real, gap: Real) -> tuple[Real, Real]:
 def reach(var: Real) -> Real:
     """How far from their peak the terms still count, if they spread like a Poisson's."""
     return 8.3 * sqrt(var) + 8.5
-
-
-def one_side(tails: SmallTail, upper: Mask) -> tuple[Real, Real]:
-    """The upper or the lower tail, as a factor and an exponent."""
-    same = tails.is_upper == upper
-    return where(same, tails.factor, 1.0 - tails.value), where(same, tails.exponent, 0.0)
 
 
 def shrunk(tails: Tails, upper: bool, log_factor: Real) -> SmallTail:

@@ -40,7 +40,7 @@ from distributions.laws.noncentral.points import (
 )
 
 FROM_ZERO = 2.0  # up to this mean, j = 0 can be the middle
-_LONG = 3000
+_LONG = 3000  # this many laws repay being split in two
 
 
 class Local(NamedTuple):
@@ -89,17 +89,15 @@ def recurrent_tails(
     point: Point, a: Real, mean: Real, least: Real, most: Real, halves: bool, slopes: bool = False
 ) -> SmallTail | Local:
     """The tails or, with `slopes`, the `Local` along the log of a gamma or a beta's log odds."""
-    state, parts = (point, a, mean, least, most, halves, slopes), None
-    if type(most) is float:
-        if type(point[0]) is float:
-            parts = _from_below(point, a, mean, halves, slopes)
-    elif type(mean) is np.ndarray and most.size > _LONG and type(a) is float and a >= 0.5:
-        # Past the peak, j = 0 loses no digits either, and all then share the central shape.
-        from_zero = (most > mean) & (mean < 20)
-        parts = select(
-            from_zero, partial(_from_middle, INF), partial(_from_middle, FROM_ZERO), *state
-        )
-    upper, tail, exponent, *moments = parts or _from_middle(FROM_ZERO, *state)
+    state = point, a, mean, least, most, halves, slopes
+    parts = type(most) is type(point[0]) is float and _from_below(point, a, mean, halves, slopes)
+    if not parts:
+        # Past the peak j = 0 loses no digits either, and it spares the terms below the middle.
+        may_split = type(least) is float or (type(a) is float and least.size > _LONG)
+        past_peak = may_split and a >= 0.5 and (least > mean) & (mean < 20)
+        starts = partial(_from_middle, INF), partial(_from_middle, FROM_ZERO)
+        parts = select(past_peak, *starts, *state)
+    upper, tail, exponent, *moments = parts
     if not slopes:
         return SmallTail(upper, tail, exponent)
     # The mean of j under the density's terms; their recurrence gives its variance.
@@ -107,7 +105,8 @@ def recurrent_tails(
     lead, y = point.lead(a + j), point.y
     var = mean * lead - j * (a + j - 1.0)
     log_density = log(moments[0]) + exponent
-    return Local(SmallTail(upper, tail, exponent), log_density, a + j - lead, y * (var * y - lead))
+    slope = (a + j) * y - point.lead(0.0)
+    return Local(SmallTail(upper, tail, exponent), log_density, slope, y * (var * y - lead))
 
 
 # The two below give the side, the tail's factor and its exponent. With `slopes`, the density
@@ -165,18 +164,14 @@ def _from_below(
     if not (0.1 < a < 50 and mean < 16 and y > 0.5):
         return None
     # The tail is the chance that a count with the steps' law reaches the Poisson count.
-    if lead - a - mean * y > 1.1 * sqrt(mean * y * y + lead):
+    if lead - a - mean * y > 0.9 * sqrt(mean * y * y + lead):
         return None
     factor, exponent = point.term(a)
     weight = exp(-mean)
-    tail, density, moment = rising_sums(point, a, mean, 0.0, weight * factor / a, slopes)
+    sums = rising_sums(point, a, mean, 0.0, weight * factor / a, slopes)
     if halves:
         factor, its_exponent = point.term(a + 0.5)
         weight *= 2.0 * sqrt(mean / math.pi) * exp(its_exponent - exponent)
         odd = rising_sums(point, a, mean, 0.5, weight * factor / (a + 0.5), slopes)
-        tail, density, moment = (
-            0.5 * (tail + odd[0]),
-            0.5 * (density + odd[1]),
-            0.5 * (moment + odd[2]),
-        )
-    return (False, tail, exponent, density, moment) if tail * exp(exponent) < MOST_TAIL else None
+        sums = 0.5 * (sums[0] + odd[0]), 0.5 * (sums[1] + odd[1]), 0.5 * (sums[2] + odd[2])
+    return (False, sums[0], exponent, *sums[1:]) if sums[0] * exp(exponent) < MOST_TAIL else None

@@ -30,7 +30,6 @@ from distributions.laws.noncentral.points import (
     MOST_TAIL,
     SMOOTH_PEAK,
     Point,
-    one_side,
     poisson_weight,
     reach,
 )
@@ -48,7 +47,7 @@ def strided_tails(
         return select(peak < 1, summed, summed, upper, point, a, mean, peak)
 
     def summed(upper: Mask, point: Point, a: Real, mean: Real, peak: Real) -> SmallTail:
-        total = partial(_sum, lambda a, point, upper: one_side(point.tails(a), upper), halves)
+        total = partial(_sum, _one_side, halves)
         return SmallTail(
             upper, *by_columns(total, NODES, mean, peak, 0.5 * peak, peak, a, point, upper)
         )
@@ -59,6 +58,12 @@ def strided_tails(
     state = point, a, mean, peak
     tails = side(peak > mean, *state)
     return select(tails.value > MOST_TAIL, other_side, first_argument, tails, *state)
+
+
+def _one_side(a: Real, point: Point, upper: Mask) -> tuple[Real, Real]:
+    tails = point.tails(a)
+    same = tails.is_upper == upper
+    return where(same, tails.factor, 1.0 - tails.value), where(same, tails.exponent, 0.0)
 
 
 def strided_log_term(point: Point, a: Real, mean: Real, peak: Real, _: Real, halves: bool) -> Real:
@@ -76,7 +81,8 @@ def poisson_nodes(
     The summand has this peak, and a squared width between the two variances.
     """
     stride = where(peak < SMOOTH_PEAK, 0.5 if halves else 1.0, floor(0.72 * sqrt(least_var)))
-    centre, span = floor(peak), reach(most_var)
+    # Past a mean of 1e30, rounding alone would put the peak many widths away from it.
+    centre, span = floor(where(abs(peak - mean) < 1e-15 * mean, mean, peak)), reach(most_var)
     before = floor(minimum(centre, span) / stride)
     count = int(largest(before + span / stride)) + 2
     offsets = (np.arange(count)[:, None] - before) * stride

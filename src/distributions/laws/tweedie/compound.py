@@ -22,12 +22,11 @@ from distributions._numeric.elementary import (
     maximum,
     where,
 )
-from distributions._numeric.regions import first_argument, select
+from distributions._numeric.regions import first_argument, select, subset
 from distributions._numeric.tails import LogOdds, OneTail, SmallTail, Tails
 from distributions.laws.poisson import Poisson, poisson_variates
 from distributions.laws.tweedie import circle, mixture
 from distributions.laws.tweedie.density import log_density
-from distributions.laws.tweedie.draws import total_of_jumps
 from distributions.laws.tweedie.positive import (
     DIRECT_LOSS,
     QUICK_PART,
@@ -44,6 +43,7 @@ from distributions.laws.tweedie.saddle import (
     jump_shape,
     saddle_at,
 )
+from distributions.special.variates import gamma_variates
 
 _INVERSION_FROM = 300_000  # this many positive draws repay a table of quantiles
 
@@ -79,7 +79,7 @@ class CompoundPoisson(ContinuousLaw):
 
     def _draw(self, rng: np.random.Generator, n: int, mu: Real, phi: Real, power: Real) -> Real:
         rate = bounded_rate(mu, phi, power)
-        return total_of_jumps(rng, poisson_variates(rng, n, rate), rate, mu, power)
+        return _total_of_jumps(rng, poisson_variates(rng, n, rate), rate, mu, power)
 
     def _partial_mean(self, x: Real, upper: bool, mu: Real, phi: Real, power: Real) -> Real:
         share = select(x > 0, _biased_tails, lambda *_: OneTail(0.0), x, mu, phi, power)
@@ -134,8 +134,20 @@ class CompoundPoisson(ContinuousLaw):
         draws = counts.view(float)  # in place, block by block, to spare memory
         for start in range(0, n, BLOCK):
             jumps = counts[start : start + BLOCK]
-            draws[start : start + BLOCK] = total_of_jumps(rng, jumps, rate, mu, power)
+            draws[start : start + BLOCK] = _total_of_jumps(rng, jumps, rate, mu, power)
         return draws
+
+
+def _total_of_jumps(
+    rng: np.random.Generator, counts: np.ndarray, rate: Real, mu: Real, power: Real
+) -> np.ndarray:
+    """The sum of each count of jumps, which is one gamma draw."""
+    some = (counts > 0).nonzero()[0]
+    shape = jump_shape(subset(power, some))
+    totals = np.zeros(counts.size)
+    jumps = gamma_variates(rng, some.size, counts[some] * shape)
+    totals[some] = np.maximum(jumps * (subset(mu / rate, some) / shape), LEAST_DRAW)
+    return totals
 
 
 def _repays_table(size: int, mu: float, phi: float, power: float) -> bool:

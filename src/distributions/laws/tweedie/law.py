@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from distributions._core.continuous import ContinuousLaw
 from distributions._core.domains import POSITIVE, REAL, Constraint
-from distributions._core.inputs import as_real, common_shape, is_masked, warn
+from distributions._core.inputs import as_flag, as_real, common_shape, is_masked, warn
 from distributions._core.law import Law
 from distributions._core.shortcuts import Shortcut
 from distributions._numeric.axes import Axis, HalfLine, Line
@@ -146,7 +146,7 @@ class Tweedie(ContinuousLaw):
         >>> Tweedie(mu=1, phi=1, power=1.5).zero_mass(log=True)
         -2.0
         """
-        return self._evaluate(partial(conversions.zero_mass, log))
+        return self._evaluate(partial(conversions.zero_mass, as_flag(log, "log")))
 
     def unit_deviance(self, y: ArrayLike) -> Real:
         """2 * the integral of (y - t) / t^power from t = mu to y; phi plays no part.
@@ -164,7 +164,7 @@ class Tweedie(ContinuousLaw):
         >>> Tweedie(mu=1, phi=0.01, power=2.5).pdf(1, log=True)
         1.3831277
         """
-        mu, phi, power = self._values.values()
+        log, (mu, phi, power) = as_flag(log, "log"), self._values.values()
         if type(power) is not float and power.size and power.min() == power.max():
             power = float(power.flat[0])
         if anywhere(power == 1):
