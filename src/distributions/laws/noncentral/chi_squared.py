@@ -133,7 +133,8 @@ def noncentral_gamma_variates(rng: np.random.Generator, n: int, a: Real, mean: R
     """n draws of Gamma(a + N, 1), where N is Poisson with this mean."""
     if anywhere(a < 0.5):
         return gamma_variates(rng, n, a + poisson_variates(rng, n, mean))
-    shifted = sqrt(mean) + sqrt(0.5) * rng.standard_normal(n)  # one square takes the whole shift
+    # One square takes the whole shift.
+    shifted = sqrt(mean) + sqrt(0.5) * rng.standard_normal(None if n == 1 else n)
     return shifted * shifted + gamma_variates(rng, n, a - 0.5)
 
 

@@ -7,7 +7,17 @@ are integrated over w = log S by the trapezoid rule, centred on the density's pe
 import numpy as np
 
 from distributions._numeric.columns import by_columns, flattened
-from distributions._numeric.elementary import Real, anywhere, exp, expm1, log, log1p, sqrt, where
+from distributions._numeric.elementary import (
+    Real,
+    anywhere,
+    exp,
+    expm1,
+    log,
+    log1p,
+    sqrt,
+    where,
+    within,
+)
 from distributions.special.normal import scaled_normal_tail
 from distributions.special.stirling import LOG_SQRT_2PI, deviance, saddle_factor
 
@@ -39,9 +49,10 @@ def _integrand(t: Real, df: Real, d: Real) -> tuple[Real, Real, Real, Real]:
     # The peak has (df + t^2) S^2 + t d S = power. Near S = 1 its log needs all its digits.
     pull, root = 0.5 * t / power * d, t / sqrt(power)
     excess = pull * pull + root * root - 1.0 / power
-    near = -log1p(pull + excess / (1.0 + sqrt(1.0 + excess)))
-    far = -log(pull + np.hypot(np.hypot(pull, root), sqrt(df / power)))
-    centre = where(abs(excess) < 0.25, near, far)
+    centre = -log1p(pull + excess / (1.0 + sqrt(1.0 + excess)))
+    if not within(excess, -0.75, 1e300):
+        far = -log(pull + np.hypot(np.hypot(pull, root), sqrt(df / power)))
+        centre = where(abs(excess) < 0.25, centre, far)
     step = 0.6 / sqrt(2.0 * power + 14.0)
     w = centre + step * _NODES
     fall = half * (expm1(2.0 * w) - 2.0 * w)

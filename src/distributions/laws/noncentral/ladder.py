@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from distributions._numeric.columns import by_columns
 from distributions._numeric.elementary import Real, largest
 from distributions._numeric.series import SHORT, Polynomial
 from distributions.laws.noncentral.points import Point, is_one_law
@@ -41,8 +40,8 @@ def ladder_sums(
         total, rows = _terms(point.lead(a + first), point.x, a, mean, window, first, slopes)
         return total, *[float(np.add.reduce(row)) for row in rows]
     size = max(np.size(part) for part in (point[0], point[-1], a, mean))
-    if size > SHORT:  # in pieces, so that the loop's ten arrays stay in the cache
-        return by_columns(_by_loops, 4, point, a, mean, window, first, slopes)
+    if size > SHORT:
+        return _by_loops(point, a, mean, window, first, slopes)
     window = Window(window.middle, window.falling + np.zeros(size), window.rising)
     total, rows = _terms(point.lead(a + first), point.x, a, mean, window, first, slopes)
     return total, *[np.add.reduce(row) for row in rows]

@@ -84,7 +84,14 @@ class BetaPoint(NamedTuple):
 
     def term(self, a: Real) -> tuple[Real, Real]:
         """x^a y^b / B(a, b), as a factor and an exponent."""
-        return beta_saddle_factor(a, self.b), -beta_deviance(self.x, self.y, a, self.b)
+        x, y, b = self
+        if type(a) is not float or a not in (0.5, 1.0) or not everywhere(b > 1e-80):
+            return beta_saddle_factor(a, b), -beta_deviance(x, y, a, b)
+        # The t's two shapes are too small for anything to cancel, and they share an exponent.
+        if a == 1:
+            return b * x, -b * log1p(x / y)
+        constant = beta_saddle_factor(a, b) * sqrt(1.0 + 2.0 * b) * exp(b * log1p(0.5 / b))
+        return constant * sqrt(x), -b * log1p(x / y)
 
     def tails(self, a: Real) -> SmallTail:
         return beta_tails(self.x, self.y, a, self.b)
