@@ -1,6 +1,6 @@
 """The non-central laws against scipy.stats.
 
-python benchmarks/noncentral.py [--sizes 1,10,100,1000,100000,each] [--large]
+python benchmarks/noncentral.py [--sizes 1,10,100,1000,100000,each] [--large | --small-df]
 
 Every timing goes through the R function, so tables are paid for. The size "each" gives every
 value its own ncp. On long arrays scipy's cost per value is constant, so it is timed on a part.
@@ -19,6 +19,7 @@ EACH, PEER_PART = 50_000, 3000
 PEERS = {"t": stats.nct, "chisq": stats.ncx2, "f": stats.ncf, "beta": stats.ncf}
 USUAL = {"t": (12.0, 1.5), "chisq": (5.0, 8.0), "f": (4.0, 20.0, 8.0), "beta": (2.0, 10.0, 8.0)}
 LARGE = {"t": (12.0, 30.0), "chisq": (5.0, 1e3), "f": (4.0, 20.0, 1e3), "beta": (2.0, 10.0, 1e3)}
+SMALL_DF = {"t": (0.3, 1.0), "chisq": (0.1, 1.0), "f": (0.1, 10.0, 1.0), "beta": (0.05, 0.5, 1.0)}
 METHODS = {"d": "pdf", "p": "cdf", "q": "ppf", "r": "rvs"}
 
 
@@ -61,9 +62,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sizes", default="1,10,100,1000,100000,each")
     parser.add_argument("--large", action="store_true", help="take ncp of 1,000 (30 for the t)")
+    parser.add_argument("--small-df", action="store_true", help="take df well under 1")
     options = parser.parse_args()
+    laws = LARGE if options.large else SMALL_DF if options.small_df else USUAL
     for size in [size if size == "each" else int(size) for size in options.sizes.split(",")]:
-        for suffix, params in (LARGE if options.large else USUAL).items():
+        for suffix, params in laws.items():
             for kind in METHODS:
                 compare(suffix, params, kind, size)
         print()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distributions._numeric.elementary import Real, largest
-from distributions._numeric.series import SHORT, Polynomial
+from distributions._numeric.series import SHORT, Polynomial, powers
 from distributions.laws.noncentral.points import Point, is_one_law
 
 _FEW_TERMS = 80  # on floats, a Python loop beats numpy up to here
@@ -147,5 +147,12 @@ def _by_polynomials(
         unit = unit.at(unit[0] / max(growth, 1.0))
     total, rows = _terms(unit.lead(a + first), unit.x, a, mean, window, first, slopes)
     ratio = point[0] / unit[0]
-    sums = [Polynomial(row.tolist())(ratio) for row in rows]
+    sums = [polynomial_at(row, ratio) for row in rows]
     return total, *([part * ratio**-window.falling for part in sums] if window.falling else sums)
+
+
+def polynomial_at(ascending: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """A polynomial that is used once, so that on few points it is not worth preparing."""
+    if x.size * ascending.size < 4000 and x.size <= SHORT // 2:
+        return ascending.dot(powers(x, ascending.size))
+    return Polynomial(ascending.tolist())(x)

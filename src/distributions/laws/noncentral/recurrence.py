@@ -24,9 +24,9 @@ from distributions._numeric.elementary import (
     where,
 )
 from distributions._numeric.regions import select
-from distributions._numeric.series import Polynomial, ratio_series
+from distributions._numeric.series import ratio_series
 from distributions._numeric.tails import SmallTail
-from distributions.laws.noncentral.ladder import Window, ladder_sums, rising_sums
+from distributions.laws.noncentral.ladder import Window, ladder_sums, polynomial_at, rising_sums
 from distributions.laws.noncentral.points import (
     MOST_TAIL,
     SMOOTH_PEAK,
@@ -77,7 +77,7 @@ def _density_from(
         top = point.at(largest(point[0]))
         ratios = _term_ratio(np.arange(terms + 1.0), mean * top.lead(a), mean * top.x, a, second)
         ratios[0] = 1.0
-        rest = Polynomial(np.multiply.accumulate(ratios).tolist())(point[0] / top[0])
+        rest = polynomial_at(np.multiply.accumulate(ratios), point[0] / top[0])
     return factor / a * (a + rise / second * rest), exponent
 
 
