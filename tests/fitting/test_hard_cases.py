@@ -143,7 +143,13 @@ def test_a_tweedie_peak_among_spikes_is_found(seed):
     result = d.fit(d.Tweedie, data, truncated=(2, np.inf))
     rival = d.Tweedie(5, np.geomspace(0.3, 3, 100)[:, None], 1.03)
     terms = np.where(x > limit, rival.logsf(limit), rival.logpdf(x)) - rival.logsf(2)
-    assert result.loglik >= terms.sum(1).max()
+    assert result.profile(power=1.03) >= terms.sum(1).max()
+
+
+def test_spikes_that_match_by_chance_do_not_set_a_tweedie_power():
+    samples = d.Tweedie(1, 0.2, 1.5).rvs((20, 100), rng=0)
+    powers = np.array([d.fit(d.Tweedie, x).params["power"] for x in samples])
+    assert np.mean(powers) == pytest.approx(1.5, abs=0.15)
 
 
 def test_an_interval_spans_every_peak_that_is_high_enough():

@@ -47,7 +47,7 @@ class Estimate(NamedTuple):
     selected: tuple[str, ...] = ()  # chosen by a rule that gives no error, as fit_tail's xmin
     is_rough: bool = False  # the likelihood has kinks, so the errors come from a wide secant
     j_test: JTest | None = None
-    lower_peaks: tuple[Any, ...] = ()  # the estimates at other local maxima that were found
+    other_peaks: tuple[Any, ...] = ()  # the estimates at other local maxima that were found
 
     @classmethod
     def from_covariance(

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import combinations
+from operator import attrgetter
 
 import numpy as np
 
@@ -57,25 +58,30 @@ def maximise(problem: Problem, starts: Sequence[Params], pilot: Estimate | None 
 
 
 def highest(
-    found: Estimate, rivals: Sequence[Params], peak: Callable[[Params], Estimate | None]
+    found: Estimate,
+    rivals: Sequence[Params],
+    peak: Callable[[Params], Estimate | None],
+    lead: float = NEGLIGIBLE,
 ) -> Estimate:
-    """The estimate, or a higher peak from a rival start. A climb up a spike finds no peak."""
+    """The estimate, or a peak from a rival start that tops it by `lead`.
+
+    A climb up a spike finds no peak.
+    """
     peaks = [found]
     for start in rivals:
         with suppress(ConvergenceError, ArithmeticError):
             peaks += filter(None, [peak(start)])
-    return _best_of(peaks)
+    return _best_of(peaks, lead if found.params else NEGLIGIBLE)
 
 
-def _best_of(peaks: Sequence[Estimate]) -> Estimate:
-    """The first of the highest, which keeps those of other heights as its `lower_peaks`."""
-    best, lower = peaks[0], list[Estimate]()
-    for peak in peaks[1:]:
-        best = peak if peak.loglik > best.loglik + NEGLIGIBLE else best
+def _best_of(peaks: Sequence[Estimate], lead: float = NEGLIGIBLE) -> Estimate:
+    """The first, unless the highest tops it by `lead`. It keeps those of other heights."""
+    best, others = max(peaks, key=attrgetter("loglik")), list[Estimate]()
+    best = best if best.loglik > peaks[0].loglik + lead else peaks[0]
     for peak in peaks:
-        if peak.params and all(abs(peak.loglik - other.loglik) > 1e-4 for other in (best, *lower)):
-            lower.append(peak)
-    return best._replace(lower_peaks=(*best.lower_peaks, *lower)) if lower else best
+        if peak.params and all(abs(peak.loglik - other.loglik) > 1e-4 for other in (best, *others)):
+            others.append(peak)
+    return best._replace(other_peaks=(*best.other_peaks, *others)) if others else best
 
 
 @np.errstate(all="ignore")

@@ -121,7 +121,7 @@ class _Search:
                     self.points, self.family.fixed, problem.at, found, self.data.is_plain
                 )
         rivals = [start for start in rivals if is_interior(start, problem)]
-        found = highest(found, rivals, partial(quick_peak, problem))
+        found = highest(found, rivals, partial(quick_peak, problem), self.family.recipe.lead)
         if failure and not found.params:
             raise failure
         return found

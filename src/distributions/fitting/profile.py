@@ -86,7 +86,7 @@ def profile_interval(
     if name in estimate.selected:
         return math.nan, math.nan
     critical, ends = critical_value(estimate, name, level), []
-    for peak in (estimate, *estimate.lower_peaks):  # the interval spans all that are high enough
+    for peak in (estimate, *estimate.other_peaks):  # the interval spans all that are high enough
         left = critical - 2 * (estimate.loglik - peak.loglik)
         if left > 0:
             ends += [_Side(likelihood, peak, name, math.sqrt(left)).end(way) for way in (-1, 1)]

@@ -188,7 +188,7 @@ class FitResult:
             if not domains[name].contains(value):
                 return -math.inf
         with np.errstate(all="ignore"):
-            peaks = self._estimate, *self._estimate.lower_peaks
+            peaks = self._estimate, *self._estimate.other_peaks
             return float(max(likelihood.profile(values, peak.params, peak)[0] for peak in peaks))
 
     def covers(self, level: float = 0.95, /, **values: float) -> bool:
@@ -199,7 +199,7 @@ class FitResult:
         True
         """
         require_level(level)
-        if self._profiled() is None or self._estimate.lower_peaks:
+        if self._profiled() is None or self._estimate.other_peaks:
             intervals = self.confint(level, values)
             return all(intervals[k][0] <= value <= intervals[k][1] for k, value in values.items())
         falls = {k: 2 * (self.loglik - self.profile(**{k: value})) for k, value in values.items()}
@@ -281,10 +281,11 @@ class FitResult:
                 f"The optimum is on the boundary of {' and '.join(self.at_boundary)}, "
                 "where a standard error has no meaning."
             )
-        for peak in self._estimate.lower_peaks:
+        for peak in self._estimate.other_peaks:
             if (fall := self.loglik - peak.loglik) < 2:
                 place = ", ".join(f"{name} = {value:.4g}" for name, value in peak.params.items())
-                lines.append(f"Another peak is only {fall:.2g} lower, at {place}.")
+                way = "lower" if fall > 0 else "higher, as chance allows"
+                lines.append(f"Another peak is only {abs(fall):.2g} {way}, at {place}.")
         return [*lines, *self.notes]
 
 

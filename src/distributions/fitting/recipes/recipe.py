@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from distributions._core.domains import REAL, Domain
 from distributions._numeric.elementary import Real
 from distributions.fitting.estimate import Estimate
+from distributions.fitting.newton import NEGLIGIBLE
 from distributions.fitting.problem import Params
 from distributions.fitting.sample import Moments, Sample
 from distributions.fitting.space import Space
@@ -34,6 +35,7 @@ class Recipe(NamedTuple):
     by_moments: Callable[[Moments], Named] | None = None
     start: Callable[[Sample, Params], Named] | None = None  # by default, the closed form
     rivals: Callable[[Sample, Params, Height, Estimate, bool], Sequence[Named]] | None = None
+    lead: float = NEGLIGIBLE  # in log-likelihood, by which a rival must top the first peak
     space: Callable[[Mapping[str, Domain], Sample, bool], Space] | None = None
     synonyms: Mapping[str, str] = {}  # a parameter that is not reported, and the one it stands for
     domains: Mapping[str, Domain] = {}  # where the search is narrower than the law

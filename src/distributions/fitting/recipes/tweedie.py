@@ -25,6 +25,7 @@ POWERS = Domain(1.001, 2, "[]")
 _COUNTS = np.append(np.geomspace(0.1, 2, 20, endpoint=False), np.arange(2, 6.1, 0.25))
 _SPIKY_POWERS = (1.03, 1.1)
 MOST_RIVALS = 3
+CHANCE = 3.0  # in log-likelihood: the best of these rows seldom gains more than this by luck
 
 
 def start(sample: Sample, fixed: Params) -> Named:
@@ -78,6 +79,7 @@ RECIPES = {
         by_moments=by_moments,
         start=start,
         rivals=rivals,
+        lead=CHANCE,
         space=space,
         domains={"mu": POSITIVE, "phi": POSITIVE, "power": POWERS},
         mean="mu",
