@@ -98,3 +98,9 @@ def _blocks(args: tuple[Real, ...], block: int, *results: np.ndarray) -> Iterato
         for step in iterator:
             parts = iter(step if len(modes) > 1 else [step])
             yield [next(parts) if type(arg) is np.ndarray else arg for arg in (*results, *args)]
+
+
+def batches(count: int, width: int, entries: int = BLOCK) -> Iterator[slice]:
+    """Slices that cover `count` rows of this width, about `entries` entries at a time."""
+    step = max(1, entries // max(width, 1))
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))

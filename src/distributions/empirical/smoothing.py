@@ -16,8 +16,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from distributions._core.limits import require_memory
+from distributions._numeric.blocks import batches
 from distributions.empirical.cells import TERMS, Cells, Observations
-from distributions.kernels.points import batches
 
 LONGEST_STEP = 0.4  # in units of h
 REACH = 6.4  # in units of h: where each half of the kernel has fallen to 2e-18

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import require_level
 from distributions.empirical.printing import aligned, beside_error
 from distributions.fitting.estimate import Estimate, JTest
 from distributions.fitting.likelihood import LogLikelihood
@@ -287,11 +288,6 @@ class FitResult:
                 way = "lower" if fall > 0 else "higher, as chance allows"
                 lines.append(f"Another peak is only {abs(fall):.2g} {way}, at {place}.")
         return [*lines, *self.notes]
-
-
-def require_level(level: float) -> None:
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
 
 
 def fitted(

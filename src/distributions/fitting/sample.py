@@ -16,7 +16,7 @@ Total: TypeAlias = Callable[..., Real]
 Wanted: TypeAlias = tuple[bool, bool, bool]  # the mean, the least value, the greatest
 
 ROW = 250
-BLOCK = 128 * ROW  # it stays in the cache, and is summed as a matrix
+PIECE = 128 * ROW  # it stays in the cache, and is summed as a matrix
 
 
 class Sample:
@@ -44,7 +44,7 @@ class Sample:
         include the mean or both extremes, which show whether every value is finite.
         """
         size, (mean, least, greatest) = values.size, wanted
-        if size <= BLOCK:
+        if size <= PIECE:
             sample = cls(copy := values.copy())
             if mean:
                 witness = sample._sum = float(copy.dot(_ones(size)))
@@ -52,15 +52,15 @@ class Sample:
                 witness = sample.greatest() - sample.least()
             return sample if math.isfinite(witness) else None
         sample, sums, extremes = cls(copy := np.empty(size)), [], []
-        for start in range(0, size, BLOCK):
-            block = values[start : start + BLOCK]
+        for start in range(0, size, PIECE):
+            block = values[start : start + PIECE]
             if mean:
                 sums.append(_total(block))
             if least:
                 extremes.append(block.item(block.argmin()))
             if greatest:
                 extremes.append(block.item(block.argmax()))
-            copy[start : start + BLOCK] = block
+            copy[start : start + PIECE] = block
         if not math.isfinite(sum(map(abs, sums + extremes))):
             return None
         sample._sum = math.fsum(sums) if mean else None
@@ -73,11 +73,11 @@ class Sample:
         values, weights = self.values, self.weights
         if values.ndim == 2:
             return kernel(values, _column_totals)
-        if values.size <= BLOCK:
+        if values.size <= PIECE:
             return kernel(values, _total if weights is None else _weighted_total(weights))
         parts = []
-        for start in range(0, values.size, BLOCK):
-            block = slice(start, start + BLOCK)
+        for start in range(0, values.size, PIECE):
+            block = slice(start, start + PIECE)
             total = _total if weights is None else _weighted_total(weights[block])
             parts.append(kernel(values[block], total))
         return np.ascontiguousarray(np.array(parts).T).sum(1).tolist()
@@ -218,7 +218,7 @@ def _ones(size: int) -> np.ndarray:
 def _total(a: np.ndarray, b: np.ndarray | None = None) -> float:
     if b is not None:
         return float(a.dot(b))
-    if a.size == BLOCK:  # this reads half as much as one long product would
+    if a.size == PIECE:  # this reads half as much as one long product would
         a = a.reshape(-1, ROW).dot(_ones(ROW))
     return float(a.dot(_ones(a.size)))
 

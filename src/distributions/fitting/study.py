@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from distributions._core.checks import require_level
 from distributions._core.inputs import as_shape
 from distributions._core.law import Law
 from distributions._core.streams import Seed, generator
@@ -17,7 +18,7 @@ from distributions.fitting.family import Family
 from distributions.fitting.front import fit
 from distributions.fitting.observations import DataError
 from distributions.fitting.replicator import observed
-from distributions.fitting.result import METHODS, FitResult, require_level
+from distributions.fitting.result import METHODS, FitResult
 
 
 class StudyRow(NamedTuple):

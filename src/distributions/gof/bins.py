@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import checked_count
 from distributions._core.inputs import as_real
 from distributions._numeric.tails import LogOdds
 from distributions.empirical.breaks import breaks_for
 from distributions.empirical.sample import as_column
 from distributions.gof.cells import Rows
 from distributions.gof.models import Model, log_odds
-from distributions.gof.runner import checked_count
 
 LEAST_EXPECTED = 5.0
 

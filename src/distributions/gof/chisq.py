@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import checked_count, checked_vector, require_unit_sum
 from distributions._core.domains import COUNT, NON_NEGATIVE
 from distributions._core.streams import Seed
 from distributions.empirical.sample import counted
 from distributions.gof.bins import LEAST_EXPECTED, Bins, cuts_for, pearson, pooled_ends
 from distributions.gof.result import GofResult
-from distributions.gof.runner import REPLICATES, Runner, checked_count
+from distributions.gof.runner import REPLICATES, Runner
 from distributions.gof.simulation import BATCH_VALUES, p_value_among
 from distributions.gof.subject import Subject
 from distributions.laws.chi_squared import ChiSquared
-from distributions.laws.discrete import checked_vector, require_unit_sum
 
 TABLE_REPLICATES = 9999  # tables cost little to simulate
 

@@ -9,12 +9,13 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import checked_count
 from distributions._core.streams import Seed, generator
 from distributions.empirical.sample import as_sample
 from distributions.fitting import fit
 from distributions.gof.ks import ks_test
 from distributions.gof.result import GofResult
-from distributions.gof.runner import REPLICATES, checked_count
+from distributions.gof.runner import REPLICATES
 from distributions.gof.subject import FittedElsewhere
 
 

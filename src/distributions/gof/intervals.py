@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import checked_count, require_level
 from distributions._core.inputs import as_real
 from distributions._core.streams import Seed
 from distributions.empirical.printing import aligned
 from distributions.fitting import FitResult, Intervals
-from distributions.fitting.result import require_level
-from distributions.gof.runner import REPLICATES, Runner, checked_count, require_most_fitted
+from distributions.gof.runner import REPLICATES, Runner, require_most_fitted
 from distributions.gof.simulation import BATCH_VALUES, SLOW_BATCH
 from distributions.laws.normal import Normal
 

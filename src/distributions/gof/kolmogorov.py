@@ -6,8 +6,7 @@ import math
 
 import numpy as np
 
-from distributions.fitting.result import require_level
-from distributions.gof.runner import checked_count
+from distributions._core.checks import checked_count, require_level
 from distributions.laws.beta import Beta
 from distributions.special.stirling import saddle_factor
 

@@ -7,25 +7,17 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, as_completed
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from distributions._core.inputs import as_shape
+from distributions._core.checks import checked_count
 from distributions._core.limits import require_memory
 from distributions._core.streams import Seed, generator
 
 Batch = TypeVar("Batch")
 
 REPLICATES = 999
-
-
-def checked_count(given: Any, name: str, least: int = 1) -> int:
-    """A whole number of at least `least`."""
-    counts = as_shape(given, name)
-    if len(counts) != 1 or counts[0] < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, got {given!r}")
-    return counts[0]
 
 
 class Runner:

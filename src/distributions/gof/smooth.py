@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import checked_count
 from distributions._core.streams import Seed
 from distributions.gof.result import GofResult
-from distributions.gof.runner import REPLICATES, Runner, checked_count
+from distributions.gof.runner import REPLICATES, Runner
 from distributions.gof.simulation import Distance, Simulation, monte_carlo
 from distributions.gof.statistics import neyman_smooth, selected_order, smooth_components
 from distributions.gof.subject import Subject

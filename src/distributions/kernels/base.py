@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike
 from distributions._core.domains import POSITIVE, ParameterError, first_offender
 from distributions._core.inputs import as_real
 from distributions._core.limits import require_memory
-from distributions.kernels.points import as_points, as_points_like, batches, dimension
+from distributions._numeric.blocks import batches
+from distributions.kernels.points import as_points, as_points_like, dimension
 
 if TYPE_CHECKING:
     from distributions.kernels.formula import Formula

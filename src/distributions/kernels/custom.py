@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import as_finite
+from distributions._numeric.blocks import batches
 from distributions.kernels.base import Kernel, Slopes
 from distributions.kernels.formula import Formula
-from distributions.kernels.points import as_finite, batches
 
 LOG_STEP = 1e-3  # balances a fourth-order difference's error against rounding
 _DIAGONAL_BATCH = 64

@@ -5,22 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from distributions._core.domains import first_offender
-from distributions._core.inputs import as_real, is_masked
+from distributions._core.checks import as_finite
 from distributions._numeric.blocks import BLOCK
-
-
-def as_finite(value: Any, name: str) -> np.ndarray:
-    """A float64 array that may share the caller's memory, or an error that counts the gaps."""
-    array = np.asarray(as_real(value, name), float)
-    if not np.isfinite(array).all():
-        missing = np.isnan(array)
-        kind = "masked or NaN" if is_masked(value) else "NaN"
-        bad, kind = (missing, kind) if missing.any() else (np.isinf(array), "infinite")
-        count = int(bad.sum())
-        found = f"{count} {kind} value{'s' * (count != 1)}"
-        raise ValueError(f"{name} holds {found}; the first is {first_offender(array, bad)}")
-    return array
 
 
 def as_points(value: Any, name: str) -> np.ndarray:
@@ -50,12 +36,6 @@ def columns(points: np.ndarray) -> np.ndarray:
 
 def dimension(points: np.ndarray) -> int:
     return columns(points).shape[1]
-
-
-def batches(count: int, width: int, entries: int = BLOCK) -> Iterator[slice]:
-    """Slices that cover `count` rows of this width, about `entries` entries at a time."""
-    step = max(1, entries // max(width, 1))
-    return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
 def upper_tiles(n: int) -> Iterator[tuple[slice, slice]]:

@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._core.domains import NON_NEGATIVE, REAL, Domain, ParameterError, first_offender
-from distributions._core.inputs import as_real
+from distributions._core.checks import checked_vector, require_unit_sum
+from distributions._core.domains import NON_NEGATIVE, REAL, ParameterError
 from distributions._core.law import DiscreteLaw
 from distributions._numeric.blocks import BLOCK
 from distributions._numeric.elementary import EPS, NAN, Real, log, where
@@ -21,8 +21,6 @@ from distributions._numeric.table import StepIndex
 from distributions._numeric.tails import BothTails, OneTail, Tails
 
 __all__ = ["Discrete"]
-
-SUM_TOLERANCE = 1e-7  # probabilities in single precision are allowed ten times this
 
 
 class Discrete(DiscreteLaw):
@@ -225,31 +223,6 @@ class Discrete(DiscreteLaw):
             low, high = self._support()
             return f"<{type(self).__name__}: {self._atoms.size} values from {low:g} to {high:g}>"
         return f"{type(self).__name__}(values={self.values.tolist()}, probs={self.probs.tolist()})"
-
-
-def checked_vector(given: ArrayLike, name: str, domain: Domain) -> np.ndarray:
-    """The numbers as a one-dimensional array of their own dtype, all inside the domain."""
-    vector = np.atleast_1d(as_real(given, name))
-    if vector.ndim != 1:
-        raise ParameterError(f"{name} must be one-dimensional, got shape {vector.shape}")
-    require_inside(vector, name, domain)
-    return vector
-
-
-def require_inside(array: np.ndarray, name: str, domain: Domain) -> None:
-    """Raise an error that names the first element outside the domain."""
-    inside = domain.contains(array)
-    if not inside.all():
-        raise ParameterError(f"{name} must each be {domain}, got {first_offender(array, ~inside)}")
-
-
-def require_unit_sum(shares: np.ndarray, name: str) -> None:
-    """Raise unless the shares along the last axis sum to 1, up to rounding."""
-    with np.errstate(over="ignore"):
-        total = shares.sum(-1, dtype=float)
-    wrong = abs(total - 1.0) > SUM_TOLERANCE * (10 if shares.dtype == np.float32 else 1)
-    if wrong.any():
-        raise ParameterError(f"{name} must sum to 1, got a sum of {first_offender(total, wrong)}")
 
 
 def merged(values: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,8 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from distributions._core.domains import Domain, ParameterError
-from distributions._core.inputs import as_real
+from distributions._core.inputs import as_flag
 from distributions._core.law import Law
 from distributions._numeric.elementary import Real
 
@@ -105,20 +104,10 @@ class PlainProcess(Process):
         return hash((type(self), *self._values.values()))
 
 
-def checked_number(value: Any, name: str, domain: Domain) -> float:
-    """One number inside the domain, or an error that names it."""
-    number = as_real(value, name)
-    if type(number) is not float:
-        raise ParameterError(f"{name} must be a single number, got shape {np.shape(number)}")
-    if not domain.contains(number):
-        raise ParameterError(f"{name} must be {domain}, got {number!r}")
-    return number
-
-
 @np.errstate(all="ignore")
 def as_asked(logs: Any, in_logs: bool) -> Real:
     """Log densities, or the densities themselves; a float if there is just one."""
-    value = logs if in_logs else np.exp(logs)
+    value = logs if as_flag(in_logs, "log") else np.exp(logs)
     return value if np.ndim(value) else float(value)
 
 

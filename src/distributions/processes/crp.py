@@ -9,15 +9,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import checked_number, checked_vector
 from distributions._core.domains import REAL, ParameterError
 from distributions._core.inputs import Size, as_shape
 from distributions._core.limits import require_memory
 from distributions._core.streams import Seed, generator
-from distributions._numeric.blocks import BLOCK, blockwise
+from distributions._numeric.blocks import BLOCK, batches, blockwise
 from distributions._numeric.elementary import Real
-from distributions.kernels.points import batches
-from distributions.laws.discrete import checked_vector
-from distributions.processes.base import PlainProcess, as_asked, checked_number
+from distributions.processes.base import PlainProcess, as_asked
 from distributions.processes.count_windows import expected_tables
 from distributions.processes.partitions import as_labels, log_probabilities, table_sizes
 from distributions.processes.pitman_yor import DISCOUNT, LENGTH, checked_length, checked_parameters

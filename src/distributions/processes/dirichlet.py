@@ -9,16 +9,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import (
+    checked_number,
+    checked_vector,
+    require_inside,
+    require_unit_sum,
+)
 from distributions._core.domains import POSITIVE, REAL, Domain, ParameterError
 from distributions._core.inputs import Size, as_real, as_shape, is_masked
 from distributions._core.law import Law
 from distributions._core.streams import Seed, generator
 from distributions._numeric.elementary import INF, Real, clip
 from distributions.laws.beta import Beta
-from distributions.laws.discrete import Discrete, checked_vector, require_inside, require_unit_sum
+from distributions.laws.discrete import Discrete
 from distributions.laws.gamma import Gamma
 from distributions.processes.band import MOST_LEVEL, half_width
-from distributions.processes.base import PlainProcess, as_asked, checked_number, sum_of_logs
+from distributions.processes.base import PlainProcess, as_asked, sum_of_logs
 from distributions.processes.measures import draw_measures
 from distributions.processes.pitman_yor import OPEN_UNIT
 from distributions.processes.predictive import Predictive, updated

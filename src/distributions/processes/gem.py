@@ -9,18 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import checked_number, require_inside, require_unit_sum
 from distributions._core.domains import PROBABILITY, Domain, first_offender
 from distributions._core.inputs import Size, as_real, as_shape, common_shape
 from distributions._core.limits import require_memory
 from distributions._core.streams import Seed, generator
-from distributions._numeric.blocks import blockwise
+from distributions._numeric.blocks import batches, blockwise
 from distributions._numeric.elementary import EPS, Real, times
 from distributions._numeric.long_sums import long_sum
 from distributions._numeric.roots import least_integer
 from distributions._numeric.running import running_sum, sums_from_right
-from distributions.kernels.points import batches
-from distributions.laws.discrete import require_inside, require_unit_sum
-from distributions.processes.base import PlainProcess, as_asked, checked_number, sum_of_logs
+from distributions.processes.base import PlainProcess, as_asked, sum_of_logs
 from distributions.processes.pitman_yor import OPEN_UNIT, checked_length, checked_parameters
 from distributions.processes.stick_weight import StickWeight
 from distributions.processes.sticks import break_sticks

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import checked_number
 from distributions._core.domains import POSITIVE, REAL, Constraint, Domain, ParameterError
+from distributions._numeric.blocks import batches
 from distributions._numeric.elementary import Real
 from distributions._numeric.regions import select
-from distributions.kernels.points import batches
-from distributions.processes.base import checked_number
 
 DISCOUNT = Domain(0, 1, "[)")
 LENGTH = Domain(1, 2**53, "[]", whole=True)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import checked_number
 from distributions._core.count_tables import TAIL_FUZZ, thresholds
 from distributions._core.domains import POSITIVE
 from distributions._core.expectations import guarded_partial_mean
@@ -29,7 +30,6 @@ from distributions._numeric.elementary import (
 from distributions._numeric.regions import select
 from distributions._numeric.tails import OneTail, SmallTail, Tails
 from distributions.laws.discrete import Discrete, merged
-from distributions.processes.base import checked_number
 
 
 class Predictive(Law):

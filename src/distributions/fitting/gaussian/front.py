@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import checked_number
 from distributions._core.domains import COUNT, REAL, Domain
 from distributions.empirical.sample import counted
 from distributions.fitting.estimate import Estimate
@@ -17,7 +18,6 @@ from distributions.fitting.gaussian.search import Summit, find_summit
 from distributions.fitting.profile import Likelihood
 from distributions.fitting.result import FitResult
 from distributions.kernels import Kernel
-from distributions.processes.base import checked_number
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.process import GaussianProcess, Mean
 from distributions.processes.gaussian.readings import is_even

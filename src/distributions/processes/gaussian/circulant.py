@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from distributions._core.limits import require_memory
-from distributions.kernels.points import batches
+from distributions._numeric.blocks import batches
 from distributions.processes.gaussian.grid import Grid
 
 # As shares of the variance: a covariance that counts as 0, and the most that any covariance may

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from distributions._numeric.blocks import BLOCK
+from distributions._numeric.blocks import BLOCK, batches
 from distributions.kernels import Kernel
-from distributions.kernels.points import batches, upper_tiles
+from distributions.kernels.points import upper_tiles
 from distributions.processes.gaussian.factors import (
     LOG_2PI,
     check_covariance,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from distributions._numeric.blocks import batches
 from distributions.kernels import Kernel, Linear, Sum
-from distributions.kernels.points import batches, columns, dimension
+from distributions.kernels.points import columns, dimension
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.factors import Root, pivoted_root, prior_root
 from distributions.processes.gaussian.grid import find_grid, find_thinning

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import as_finite, checked_number
 from distributions._core.domains import REAL
 from distributions._core.inputs import Size, as_shape, warn
 from distributions._core.limits import require_memory
@@ -17,9 +18,9 @@ from distributions._core.streams import Seed, generator
 from distributions._numeric.elementary import Real
 from distributions.kernels import Kernel
 from distributions.kernels.custom import as_kernel
-from distributions.kernels.points import as_finite, as_points, as_points_like
+from distributions.kernels.points import as_points, as_points_like
 from distributions.laws.normal import Normal
-from distributions.processes.base import Process, as_asked, checked_number
+from distributions.processes.base import Process, as_asked
 from distributions.processes.gaussian import factors
 from distributions.processes.gaussian.dense import Dense
 from distributions.processes.gaussian.draws import posterior_draws, prior_draws

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from distributions._core.checks import as_finite
 from distributions._core.domains import ParameterError, first_offender
-from distributions.kernels.points import as_finite, columns
+from distributions.kernels.points import columns
 
 AGREEMENT = 1e-12  # exact readings at one point may differ by this share of the largest value
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from distributions.kernels.points import batches
+from distributions._numeric.blocks import batches
 from distributions.processes.gaussian.factors import LOG_2PI
 from distributions.processes.gaussian.markov.algebra import (
     TINY,

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from distributions._numeric.blocks import batches
 from distributions.kernels import Kernel
-from distributions.kernels.points import batches, dimension
+from distributions.kernels.points import dimension
 from distributions.processes.gaussian.factors import require_dense
 from distributions.processes.gaussian.markov.algebra import (
     TINY,
