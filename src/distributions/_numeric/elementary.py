@@ -181,3 +181,9 @@ def log1p_exp(x: Real) -> Real:
     if type(x) is ndarray and x.size <= 100:  # one call, but not a vectorised one
         return np.logaddexp(0.0, x)
     return maximum(x, 0.0) + log1p(exp(-abs(x)))
+
+
+def log_add(first: Real, second: Real) -> Real:
+    """log(exp(first) + exp(second))."""
+    top = maximum(first, second)
+    return where(top > -INF, top + log1p_exp(-abs(first - second)), top)

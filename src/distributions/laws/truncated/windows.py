@@ -26,7 +26,7 @@ from distributions._numeric.elementary import (
     everywhere,
     exp,
     log,
-    log1p_exp,
+    log_add,
     maximum,
     minimum,
     where,
@@ -116,8 +116,8 @@ class Conditioned(Window):
     def _base_quantile(self, p: Tails, frame: _Frame) -> tuple[Real, Real]:
         """The base law's quantile at the same place, and the log of its smaller tail there."""
         low, left, right, log_mass, args = frame
-        below = _log_sum(left.below, p.log_lower + log_mass)
-        above = _log_sum(right.above, p.log_upper + log_mass)
+        below = log_add(left.below, p.log_lower + log_mass)
+        above = log_add(right.above, p.log_upper + log_mass)
         return clip(self._quantile_at(below, above, *args), low, right.x), minimum(below, above)
 
     def _quantile_at(self, below: Real, above: Real, *args: Real) -> Real:
@@ -164,10 +164,6 @@ class Conditioned(Window):
 def _edge(law: Law, x: Real) -> Edge:
     tails = LogOdds(law._evaluate(lambda *given: law._guarded_tails(*given).log_odds, x))
     return Edge(x, *quietly(lambda: (tails.log_lower, tails.log_upper)))
-
-
-def _log_sum(first: Real, second: Real) -> Real:
-    return maximum(first, second) + log1p_exp(-abs(first - second))
 
 
 class ContinuousWindow(Conditioned, ContinuousLaw):

@@ -20,6 +20,7 @@ from distributions._numeric.elementary import (
     largest,
     log,
     log1p,
+    log_add,
     maximum,
     sqrt,
     where,
@@ -116,9 +117,3 @@ def log_tail(
         fewer = fewer + log1p(-np.exp(np.minimum(-rate - fewer, 0.0)))
     rest = where(counted, where(is_upper, more.log_lower, fewer), -INF)
     return log_add(total, rest)
-
-
-def log_add(first: Real, second: Real) -> Real:
-    """log(exp(first) + exp(second))."""
-    total = np.logaddexp(first, second)
-    return total if type(total) is np.ndarray else float(total)
