@@ -11,6 +11,7 @@ from distributions._core import tabulation
 from distributions._core.law import Law
 from distributions._core.shortcuts import CHUNK, Shortcut, with_shortcut
 from distributions._core.streams import LEAST_UNIFORM, uniforms
+from distributions._core.tabulation import FINE_FROM
 from distributions._numeric.axes import Axis, axis_for
 from distributions._numeric.blocks import BLOCK, blockwise
 from distributions._numeric.elementary import INF, NAN, Real, exp, log, log1p_exp, where
@@ -38,6 +39,7 @@ class ContinuousLaw(Law):
 
     _shortcuts_from: ClassVar[float] = 2000
     _inversion_from: ClassVar[float] = 150_000
+    _fine_quantiles_from: ClassVar[float] = FINE_FROM
 
     def _axis(self, *args: Real) -> Axis:
         """The axis for searches and tables. A law on the whole line should centre and scale it."""

@@ -21,6 +21,7 @@ Filler: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from unifo
 
 KERNEL_NOISE = 2e-14  # a table may differ from the kernel by this, beyond rounding its input
 DRAW_ERROR = 1e-12  # how far, in probability, a draw may lie from the exact quantile
+FINE_FROM = 200_000  # this many values repay a table of many cells and few terms
 
 
 def cdf_table(
@@ -103,11 +104,13 @@ def quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) -
         rounding = 2 * abs(t) + 2 * size + 6 * (1 + abs(odds)) * slope
         return KERNEL_NOISE * np.minimum(size, 1) + EPS * rounding
 
-    table = covering_table(sample, tolerance, seen, n)
+    table = covering_table(sample, tolerance, seen, n, law._fine_quantiles_from)
     return None if table is None else lambda odds: axis.inverse(table(odds))
 
 
-def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int) -> Table | None:
+def covering_table(
+    sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: int, fine_from: float = FINE_FROM
+) -> Table | None:
     """A table that answers for nearly all of n points like these, if one is worth its nodes."""
     seen = seen[np.isfinite(seen)]
     if not seen.size:
@@ -115,7 +118,7 @@ def covering_table(sample: Sampler, tolerance: Tolerance, seen: np.ndarray, n: i
     # Stray outliers must not stretch the cells; a margin catches the tails not seen.
     low, high = seen[seen.size // 300], seen[-1 - seen.size // 300]
     margin = max((0.25 if n < 100_000 else 0.4) * (high - low), 1e-9 * max(1, abs(low)))
-    cells, terms = (12, 16) if n < 60_000 else (32, 12) if n < 200_000 else (160, 8)
+    cells, terms = (12, 16) if n < 60_000 else (32, 12) if n < fine_from else (160, 8)
     while True:
         table = Table(sample, tolerance, low - margin, high + margin, cells, terms)
         declined = table.share_declined(seen)

@@ -25,6 +25,8 @@ _INVERSION_FROM = 200_000  # this many draws repay a table of quantiles
 class TiltedStable(ContinuousLaw):
     """The kernels in (mu, phi, power)."""
 
+    _fine_quantiles_from = 4_000_000  # each node costs several integrals
+
     def _support(self, *args: Real) -> tuple[Real, Real]:
         return 0.0, INF
 
