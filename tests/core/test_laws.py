@@ -72,6 +72,16 @@ def test_a_long_array_near_one_keeps_the_digits_of_its_complement():
     np.testing.assert_allclose(d.Beta(1, 2.5).sf(x), (1 - x) ** 2.5, rtol=1e-13)
 
 
+def test_a_long_array_keeps_its_digits_far_from_its_median():
+    rng = np.random.default_rng(0)
+    for shape in np.geomspace(0.002, 0.9, 150):
+        near, far = 10 ** -rng.uniform(5, 110, 4), rng.uniform(20, 600, 3)
+        got = d.Gamma(shape).sf(np.resize(np.append(far, near), 30_000))[:3]
+        with mp.workdps(30):
+            exact = [float(mp.gammainc(shape, x, regularized=True)) for x in far]
+        assert (abs(got / exact - 1) < 1e-13 + 5e-15 * far).all(), shape
+
+
 def test_exact_answers_stay_exact():
     assert d.qt(0.5, 3) == 0 and d.pt(0, 3) == 0.5 and d.pnorm(0) == 0.5 and d.qnorm(0.5) == 0
     assert d.qt(np.linspace(0, 1, 20_001), 3)[10_000] == 0

@@ -64,7 +64,9 @@ def _along_axis(
         return axis.forward(points), blockwise(kernel, points, *args)
 
     def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
-        return noise + EPS * (3 * abs(value) + slope * np.minimum(4 + abs(t), 10))
+        bound = noise + EPS * (3 * abs(value) + slope * np.minimum(4 + abs(t), 10))
+        # Far from the centre, rounding t alone can cost more, and a check may not see it.
+        return np.where(0.5 * EPS * abs(t) * slope <= bound, bound, -1.0)
 
     table = covering_table(sample, tolerance, axis.forward(seen), x.size)
     return None if table is None else lambda x: table(axis.forward(x))
