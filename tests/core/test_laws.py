@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import distributions as d
-from distributions.extend import POSITIVE, REAL, SmallTail
+from distributions.extend import POSITIVE, REAL, Domain, LogOdds, SmallTail
 
 EXTREME = [1e-300, 1e-30, 1e-3, 7.0, 1e18, 1e100]
 LOG_P = -np.array([1e308, 1e100, 1e15, 1e5, 700, 30, 1, 0.3, 1e-10, 1e-300])
@@ -115,6 +115,34 @@ def test_a_law_without_an_init_takes_its_parameters_in_the_order_of_its_domains(
         Laplace(7)
     x = stats.laplace.rvs(7, 2, 200, random_state=1)
     assert d.fit(Laplace, x, loc=7).params["scale"] == pytest.approx(abs(x - 7).mean(), rel=1e-6)
+
+
+class BoundedLogistic(d.ContinuousLaw):
+    """Its ends cut off less mass than a double can hold."""
+
+    domains = {"low": REAL, "high": Domain(0, np.inf, "(]")}
+
+    def _support(self, low, high):
+        return low, high
+
+    def _log_density(self, x, low, high):
+        return -x - 2 * np.logaddexp(0, -x)
+
+    def _tails(self, x, low, high):
+        return LogOdds(x)
+
+
+@pytest.mark.parametrize("n", [1, 100, 5000])
+@pytest.mark.parametrize("is_two_sided", [False, True])
+@pytest.mark.parametrize("far", [1e3, 1e6, 1e11, 1e15, 1e100])
+def test_distant_ends_do_not_blur_the_body_of_a_law(far, is_two_sided, n):
+    ends = -far, far if is_two_sided else np.inf
+    p = np.random.default_rng(0).random(n)
+    x = stats.logistic.ppf(p)
+    for law in (BoundedLogistic(*ends), d.Truncated(d.Logistic(), *ends)):
+        np.testing.assert_allclose(law.cdf(x), p, rtol=1e-13)
+        np.testing.assert_allclose(law.ppf(p), x, rtol=1e-13, atol=1e-14)
+        assert np.unique(law.rvs(8 * n, rng=1)).size == 8 * n
 
 
 def test_a_mask_carries_through_every_method():

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from distributions._core.shortcuts import Shortcut, sample_of
+from distributions._numeric.axes import Axis
 from distributions._numeric.blocks import Kernel, blockwise
 from distributions._numeric.elementary import EPS, Real
 from distributions._numeric.table import Sampler, Table, Tolerance
@@ -64,9 +65,9 @@ def _along_axis(
         return axis.forward(points), blockwise(kernel, points, *args)
 
     def tolerance(t: np.ndarray, value: np.ndarray, slope: np.ndarray) -> np.ndarray:
-        bound = noise + EPS * (3 * abs(value) + slope * np.minimum(4 + abs(t), 10))
-        # Far from the centre, rounding t alone can cost more, and a check may not see it.
-        return np.where(0.5 * EPS * abs(t) * slope <= bound, bound, -1.0)
+        rounding = slope * np.minimum(_relative_step(axis, t), 1) * np.minimum(4 + abs(t), 10)
+        bound = noise + EPS * (3 * abs(value) + rounding)
+        return _unless_blurred(bound, axis.grain(t) * slope)
 
     table = covering_table(sample, tolerance, axis.forward(seen), x.size)
     return None if table is None else lambda x: table(axis.forward(x))
@@ -101,13 +102,23 @@ def quantile_table(law: ContinuousLaw, seen: np.ndarray, n: int, *args: float) -
         return odds, axis.forward(points)
 
     def tolerance(odds: np.ndarray, t: np.ndarray, slope: np.ndarray) -> np.ndarray:
-        x = axis.inverse(t)
-        size = abs(x) / axis.stretch(x)  # a relative error in x, as a distance along the axis
+        size = _relative_step(axis, t)
         rounding = 2 * abs(t) + 2 * size + 6 * (1 + abs(odds)) * slope
-        return KERNEL_NOISE * np.minimum(size, 1) + EPS * rounding
+        return _unless_blurred(KERNEL_NOISE * np.minimum(size, 1) + EPS * rounding, axis.grain(t))
 
     table = covering_table(sample, tolerance, seen, n, law._fine_quantiles_from)
     return None if table is None else lambda odds: axis.inverse(table(odds))
+
+
+def _relative_step(axis: Axis, t: np.ndarray) -> np.ndarray:
+    """A relative error in x, as a distance along the axis."""
+    x = axis.inverse(t)
+    return abs(x) / axis.stretch(x)
+
+
+def _unless_blurred(bound: np.ndarray, grain: np.ndarray) -> np.ndarray:
+    """A bound that no cell meets where rounding t alone costs more, which a check may not see."""
+    return np.where(0.5 * EPS * grain <= bound, bound, -1.0)
 
 
 def covering_table(

@@ -8,16 +8,21 @@ from typing import NamedTuple, TypeAlias
 from distributions._numeric.elementary import (
     INF,
     Real,
+    anywhere,
     asinh,
     copysign,
     cosh,
     everywhere,
     exp,
+    expm1,
     log,
+    maximum,
     sinh,
     sqrt,
     where,
 )
+
+_OUT_OF_REACH = 1e12  # an axis hung from ends this far off could not tell points near 0 apart
 
 
 class HalfLine(NamedTuple):
@@ -38,7 +43,14 @@ class HalfLine(NamedTuple):
 
     def move(self, x: Real, step: Real) -> Real:
         """The point `step` along the axis from x, with no digits lost to rounding t."""
-        return self.low + (x - self.low) * exp(step)
+        moved = self.low + (x - self.low) * exp(step)
+        if not anywhere(self.low < 0):
+            return moved
+        return where(step > -0.5, x + (x - self.low) * expm1(step), moved)  # low may dwarf x
+
+    def grain(self, t: Real) -> Real:
+        """About twice the rounding error of t, in units of eps."""
+        return maximum(abs(t), 1.0)
 
     def centred(self, x: float) -> "HalfLine":
         """An axis of this kind that is most precise near x."""
@@ -62,7 +74,14 @@ class Segment(NamedTuple):
         return (x - self.low) * ((self.high - x) / (self.high - self.low))
 
     def move(self, x: Real, step: Real) -> Real:
-        return self._divide((x - self.low) * exp(step), self.high - x)
+        moved = self._divide((x - self.low) * exp(step), self.high - x)
+        if not anywhere(self.low < 0):
+            return moved
+        gain, share = expm1(step), (x - self.low) / (self.high - self.low)
+        return where(abs(step) < 0.5, x + self.stretch(x) * gain / (1.0 + share * gain), moved)
+
+    def grain(self, t: Real) -> Real:
+        return maximum(abs(t), 1.0)
 
     def centred(self, x: float) -> "Segment":
         return Segment(self.low, self.high, (x - self.low) / (self.high - x))
@@ -95,6 +114,9 @@ class Line(NamedTuple):
         far = where(abs(t) < 400, self.inverse(t + step), x * exp(copysign(1.0, t) * step))
         return where(abs(step) < 1, near, far)
 
+    def grain(self, t: Real) -> Real:
+        return abs(t)
+
     def centred(self, x: float) -> "Line":
         return self
 
@@ -104,6 +126,6 @@ Axis: TypeAlias = HalfLine | Segment | Line
 
 def axis_for(low: Real, high: Real) -> Axis:
     """The axis that suits a support."""
-    if not everywhere(low > -INF):
+    if anywhere((low == -INF) | ((low < -_OUT_OF_REACH) & (high > _OUT_OF_REACH))):
         return Line()
     return Segment(low, high) if everywhere(high < INF) else HalfLine(low)

@@ -12,7 +12,7 @@ from distributions._core.continuous import ContinuousLaw
 from distributions._core.count import CountLaw
 from distributions._core.law import Law
 from distributions._core.streams import uniforms
-from distributions._numeric.axes import Axis, axis_for
+from distributions._numeric.axes import Axis, Line, axis_for
 from distributions._numeric.blocks import blockwise, on_floats, quietly
 from distributions._numeric.elementary import (
     INF,
@@ -39,6 +39,7 @@ from distributions.laws.truncated.differences import CANCELS, Edge, log_between,
 _PARTS = "low", "left", "below left", "above left", "high", "below high", "above high", "mass"
 _NAMES = [f"the window's {part}" for part in _PARTS]
 OWN = len(_NAMES)  # a window's kernels take this many arguments before those of the base law
+_DISTANT = 3.0  # along a law's axis: ten scales from its centre
 
 
 class Window(Law):
@@ -182,8 +183,12 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
 
     def _axis(self, *args: Real) -> Axis:
         low, high = self._support(*args)
-        if everywhere(low == -INF) and isinstance(self._base, ContinuousLaw):
-            return self._base._axis(*args[OWN:])
+        axis = self._base._axis(*args[OWN:]) if isinstance(self._base, ContinuousLaw) else None
+        if isinstance(axis, Line):
+            # An axis hung from two distant bounds would blur the body of the law.
+            is_wide = (axis.forward(low) < -_DISTANT) & (axis.forward(high) > _DISTANT)
+            if everywhere((low == -INF) | is_wide):
+                return axis
         return axis_for(low, high)
 
     def _mass(self, x: Real, *args: Real) -> Real:
