@@ -69,7 +69,7 @@ def by_r(case):
 def verdict(peer, case):
     try:
         value = peer(case)
-    except (ArithmeticError, RuntimeError):
+    except ArithmeticError, RuntimeError:
         return False
     return None if value is None else agrees(case, float(value))
 

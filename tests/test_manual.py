@@ -1,5 +1,6 @@
 """The examples and every Python block of the README and the manual run."""
 
+import inspect
 import os
 import re
 import subprocess
@@ -53,3 +54,16 @@ def test_every_public_name_has_an_example(module):
     names = [name for name in module.__all__ if callable(getattr(module, name))]
     lacking = [name for name in names if ">>>" not in (getattr(module, name).__doc__ or "")]
     assert lacking == []
+
+
+@pytest.mark.parametrize("module", [distributions, kernels, plot, validate])
+def test_every_public_function_has_annotations_that_resolve(module):
+    public = [getattr(module, name) for name in module.__all__]
+    methods = [
+        method
+        for each in filter(inspect.isclass, public)
+        for name, method in inspect.getmembers(each)
+        if name == "__init__" or not name.startswith("_")
+    ]
+    functions = [*filter(inspect.isfunction, public + methods)]
+    assert functions and all(map(inspect.signature, functions))

@@ -1,6 +1,7 @@
 """A user's subclass, and a user's density function."""
 
 import pickle
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pytest
@@ -9,6 +10,9 @@ from shared_data import answer, column
 
 import distributions as d
 from distributions.extend import POSITIVE, REAL, ContinuousLaw, OneTail, exp, log, log1p, where
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 HEARTS, LOSSES = column("cats", "Hwt"), column("danish", "loss")
 
@@ -191,3 +195,20 @@ def test_an_unbounded_likelihood_is_no_estimate():
     x = 2 + d.Gamma(0.5).rvs(50, rng=1)
     with pytest.raises(d.ConvergenceError):
         d.fitdistr(x, lambda x, shape, low: d.dgamma(x - low, shape), {"shape": 1, "low": 1})
+
+
+def test_annotations_may_name_what_only_a_type_checker_imports():
+    def density(x: ArrayLike, rate):
+        return rate * np.exp(-rate * x)
+
+    def cdf(q: ArrayLike):
+        return -np.expm1(-q / 10)
+
+    class Annotated(d.Exponential):
+        def __init__(self, rate: ArrayLike):
+            super().__init__(rate)
+
+    for result in (d.fitdistr(HEARTS, density, start={"rate": 1}), d.fit(Annotated, HEARTS)):
+        assert result.params["rate"] == pytest.approx(1 / HEARTS.mean())
+    x = np.unique(HEARTS)
+    assert d.ks_test(x, cdf).statistic == pytest.approx(stats.kstest(x, cdf).statistic)

@@ -1,16 +1,15 @@
 """Checks of the settings and arrays that laws, processes, fits and tests share."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+import inspect
+from annotationlib import Format
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from distributions._core.domains import Domain, ParameterError, first_offender
 from distributions._core.inputs import as_real, as_shape, is_masked
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 SUM_TOLERANCE = 1e-7  # probabilities in single precision are allowed ten times this
 
@@ -74,3 +73,8 @@ def require_unit_sum(shares: np.ndarray, name: str) -> None:
 def require_level(level: float) -> None:
     if not 0 < level < 1:
         raise ValueError(f"level must lie strictly between 0 and 1, got {level!r}")
+
+
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """A function's parameters, even if its annotations name what only a type checker imports."""
+    return inspect.signature(function, annotation_format=Format.FORWARDREF).parameters

@@ -1,7 +1,5 @@
 """The base of laws with a density: quantiles by search, and tables for long arrays."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The base of laws on the whole numbers: snapping, the quantile search, and tables."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar
 

@@ -1,9 +1,7 @@
 """The quantile of a count law: confirm a guess, correct it, or search from it."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from distributions._numeric.elementary import (
     EPS,
@@ -33,7 +31,7 @@ _DOUBT = 1e-9  # a p this near to a jump of the cdf, relatively, is left to the 
 
 # A count k, cdf(k) - p, the mass at k, and a margin for rounding in those two. It is the quantile
 # if the second lies between 0 and the third.
-_Trial: TypeAlias = tuple[Real, Real, Real, Real]
+type _Trial = tuple[Real, Real, Real, Real]
 
 
 def from_guess(law: CountLaw, guess: Real, p: Tails, *args: Real, jumps: int = _JUMPS) -> Real:

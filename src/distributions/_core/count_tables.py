@@ -1,7 +1,5 @@
 """Tables of a count law's masses and tails, over a run of whole numbers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import partial

@@ -6,8 +6,6 @@ against the tail, which atoms and infinite densities leave bounded. Far out they
 which keeps its digits where a tail found by subtraction would not.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Limited and tail means from a law's partial mean, and moments where it has no closed form."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from typing import TYPE_CHECKING

@@ -5,13 +5,13 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from distributions._numeric.elementary import Real
 
-Size: TypeAlias = int | float | Sequence[int] | None
+type Size = int | float | Sequence[int] | None
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 

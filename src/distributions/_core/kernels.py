@@ -1,7 +1,5 @@
 """What a law defines, and the one guard that stands between those kernels and any input."""
 
-from __future__ import annotations
-
 import math
 from typing import ClassVar
 

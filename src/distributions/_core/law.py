@@ -1,7 +1,5 @@
 """The public face of every law."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import Any, ClassVar
 

@@ -1,8 +1,6 @@
 """R's rule for bad parameters: NaN for those elements and one warning, not an error."""
 
-from __future__ import annotations
-
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,10 +10,8 @@ from distributions._core.law import Law
 from distributions._core.streams import Seed
 from distributions._numeric.elementary import Real
 
-AnyLaw = TypeVar("AnyLaw", bound=Law)
 
-
-def lenient(family: type[AnyLaw], *args: Any, **keywords: Any) -> AnyLaw:
+def lenient[AnyLaw: Law](family: type[AnyLaw], *args: Any, **keywords: Any) -> AnyLaw:
     """`family(*args, **keywords)` for one call of pdf, cdf, ppf or rvs by an R function."""
     law = object.__new__(family)
     law.__dict__["_is_temporary"] = True
@@ -26,7 +22,7 @@ def lenient(family: type[AnyLaw], *args: Any, **keywords: Any) -> AnyLaw:
     return law
 
 
-class _PartlyValid(Generic[AnyLaw]):
+class _PartlyValid[AnyLaw: Law]:
     """Stands in for a law whose parameters failed their check."""
 
     def __init__(self, unchecked: AnyLaw) -> None:

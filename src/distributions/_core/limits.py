@@ -29,12 +29,12 @@ def memory_limit() -> int:
     """The bytes of physical memory, or the container's share of them."""
     try:
         limit = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError, OSError):
+    except AttributeError, ValueError, OSError:
         return ASSUMED_MEMORY
     for path in _CONTAINER_LIMITS:
         try:
             limit = min(limit, int(Path(path).read_text()))
-        except (OSError, ValueError):  # no such file, or "max"
+        except OSError, ValueError:  # no such file, or "max"
             continue
     return limit
 

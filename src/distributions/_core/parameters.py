@@ -1,7 +1,5 @@
 """An immutable set of named, checked, broadcastable parameters."""
 
-from __future__ import annotations
-
 import inspect
 import operator
 from collections.abc import Callable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """The way from what a user passes to a kernel: on floats, in blocks, or through a table."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import partial
@@ -110,7 +108,7 @@ class Routes(Kernels):
             draws = self._tabulated_draws(rng, n, *args) if n >= self._inversion_from else None
             try:
                 return self._identical_draws(rng, n, *args) if draws is None else draws
-            except (ZeroDivisionError, OverflowError):
+            except ZeroDivisionError, OverflowError:
                 pass  # floats raise where arrays do not; the general route absorbs that
         kernel = self._bound(lambda place, *args: self._draw(rng, place.size, *args))
         return blockwise(kernel, np.broadcast_to(0.0, shape or 1), *self._values.values())

@@ -1,15 +1,15 @@
 """Run a long array through a table, and whatever the table declines through the exact kernel."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from distributions._numeric.blocks import BLOCK, Kernel, blockwise, on_floats, on_vector
 from distributions._numeric.elementary import Real
 
-Shortcut: TypeAlias = Callable[[np.ndarray], np.ndarray]  # NaN where it has no answer
-Builder: TypeAlias = Callable[..., Shortcut | None]  # from the input and the law's arguments
+type Shortcut = Callable[[np.ndarray], np.ndarray]  # NaN where it has no answer
+type Builder = Callable[..., Shortcut | None]  # from the input and the law's arguments
 
 LAW_BY_LAW_FROM = 4000  # values for each of several laws that repay a table apiece
 CHUNK = 64 * BLOCK  # declined values are gathered over this many, to share the kernel's overhead

@@ -1,18 +1,12 @@
 """The random generator behind every draw."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from distributions._numeric.elementary import Real
 
-if TYPE_CHECKING:
-    Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
-else:
-    Seed = Any  # naming numpy.random here would import it
+type Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 LEAST_UNIFORM = 2.0**-54  # stands in for a uniform draw of 0
 

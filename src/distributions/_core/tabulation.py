@@ -1,10 +1,8 @@
 """Tables of a continuous law's own kernels along its axis, and of its quantiles."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +16,7 @@ from distributions._numeric.tails import LogOdds, OneTail
 if TYPE_CHECKING:
     from distributions._core.continuous import ContinuousLaw
 
-Filler: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from uniforms, into an array
+type Filler = Callable[[np.ndarray, np.ndarray], np.ndarray]  # from uniforms, into an array
 
 KERNEL_NOISE = 2e-14  # a table may differ from the kernel by this, beyond rounding its input
 DRAW_ERROR = 1e-12  # how far, in probability, a draw may lie from the exact quantile

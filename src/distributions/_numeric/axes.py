@@ -3,7 +3,7 @@
 Quantile searches step along an axis, and tables are evenly spaced on one.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from distributions._numeric.elementary import (
     INF,
@@ -52,7 +52,7 @@ class HalfLine(NamedTuple):
         """About twice the rounding error of t, in units of eps."""
         return maximum(abs(t), 1.0)
 
-    def centred(self, x: float) -> "HalfLine":
+    def centred(self, x: float) -> HalfLine:
         """An axis of this kind that is most precise near x."""
         return HalfLine(self.low, x - self.low)
 
@@ -83,7 +83,7 @@ class Segment(NamedTuple):
     def grain(self, t: Real) -> Real:
         return maximum(abs(t), 1.0)
 
-    def centred(self, x: float) -> "Segment":
+    def centred(self, x: float) -> Segment:
         return Segment(self.low, self.high, (x - self.low) / (self.high - x))
 
     def _divide(self, left: Real, right: Real) -> Real:
@@ -117,11 +117,11 @@ class Line(NamedTuple):
     def grain(self, t: Real) -> Real:
         return abs(t)
 
-    def centred(self, x: float) -> "Line":
+    def centred(self, x: float) -> Line:
         return self
 
 
-Axis: TypeAlias = HalfLine | Segment | Line
+type Axis = HalfLine | Segment | Line
 
 
 def axis_for(low: Real, high: Real) -> Axis:

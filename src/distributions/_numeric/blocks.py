@@ -14,7 +14,7 @@ BLOCK = 32000  # long enough to hide numpy's call overhead, short enough to stay
 # block, until the process has once freed a large array. This one is never touched.
 np.empty(1 << 21)
 
-Kernel = Callable[..., Real]
+type Kernel = Callable[..., Real]
 
 
 # numpy keeps its error state in a context variable. Running in a copy of this context
@@ -32,7 +32,7 @@ def on_floats(kernel: Kernel, *args: Real) -> float:
     """The kernel's value at floats. Where they raise, numpy's arithmetic gives inf or NaN."""
     try:
         return float(_QUIET.copy().run(kernel, *args))
-    except (ZeroDivisionError, OverflowError):
+    except ZeroDivisionError, OverflowError:
         return float(blockwise(kernel, *[np.array([arg]) for arg in args])[0])
 
 
@@ -40,7 +40,7 @@ def on_block(kernel: Kernel, *args: Real) -> Real:
     """As `on_floats`, where some arguments are one-dimensional arrays of equal length."""
     try:
         return kernel(*args)
-    except (ZeroDivisionError, OverflowError):
+    except ZeroDivisionError, OverflowError:
         return kernel(*np.broadcast_arrays(*args))
 
 

@@ -7,13 +7,13 @@ and `**` still raise on floats; `blocks.on_floats` absorbs that.
 import math
 import sys
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy import ndarray  # looking it up on numpy each time would double the cost on floats
 
-Real: TypeAlias = Any  # a float or a float64 array
-Mask: TypeAlias = Any  # a bool or a boolean array
+type Real = Any  # a float or a float64 array
+type Mask = Any  # a bool or a boolean array
 
 INF = math.inf
 NAN = math.nan
@@ -30,7 +30,7 @@ def _on_both(on_float: Callable[[float], float], on_array: np.ufunc) -> Callable
             return on_array(x)
         try:
             return on_float(x)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             with np.errstate(all="ignore"):
                 return float(on_array(x))
 

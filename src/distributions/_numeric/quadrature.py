@@ -8,14 +8,14 @@ so its cost does not grow with its length.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from distributions._numeric.blocks import BLOCK
 from distributions._numeric.elementary import EPS, HUGE, INF
 
-LogIntegrand: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]  # at (x, row)
+type LogIntegrand = Callable[[np.ndarray, np.ndarray], np.ndarray]  # at (x, row)
 
 NODES = 21
 TOLERANCE = 3e-13  # on the last coefficients; a smooth panel's integral is far better than they

@@ -9,8 +9,8 @@ import numpy as np
 
 from distributions._numeric.blocks import BLOCK
 
-Sampler = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
-Tolerance = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+type Sampler = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+type Tolerance = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 class _Rule(NamedTuple):

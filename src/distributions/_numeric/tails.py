@@ -30,7 +30,7 @@ class Tails:
         """The upper or the lower tail, or its log."""
         raise NotImplementedError
 
-    def smaller(self) -> "SmallTail":
+    def smaller(self) -> SmallTail:
         raise NotImplementedError
 
     @property
@@ -80,10 +80,10 @@ class SmallTail(_SmallTail, Tails):
             return log(factor) + exponent
         return where(other, log1p(0.0 - factor * exp(exponent)), log(factor) + exponent)
 
-    def smaller(self) -> "SmallTail":
+    def smaller(self) -> SmallTail:
         return self
 
-    def mirrored(self, where_to: Mask = True) -> "SmallTail":
+    def mirrored(self, where_to: Mask = True) -> SmallTail:
         """The two tails exchanged."""
         return SmallTail(self.is_upper != where_to, self.factor, self.exponent)
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +16,7 @@ from distributions.empirical.quantiles import quantiles_of
 from distributions.empirical.sample import as_column, as_sample
 from distributions.empirical.summaries import mean_and_sd
 
-Breaks: TypeAlias = str | ArrayLike
+type Breaks = str | ArrayLike
 
 MOST_BINS = 1_000_000
 _ROUNDING = 1e-10  # a ratio this near a threshold is on it, whatever the units

@@ -1,7 +1,5 @@
 """`fitdistr`: R's spelling, for a law's name or a density function."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import distributions
+from distributions._core.checks import parameters_of
 from distributions.fitting.density import DensityFamily, DensityLikelihood
 from distributions.fitting.family import Family
 from distributions.fitting.front import fit
@@ -28,7 +27,7 @@ _NONCENTRAL = {
     "t": "NoncentralT",
 }  # fmt: skip
 _BY_NAME = {name.lower(): name for name in (*_BY_SUFFIX.values(), *_NONCENTRAL.values())}
-_FIT_OPTIONS = inspect.signature(fit).parameters.keys()
+_FIT_OPTIONS = parameters_of(fit).keys()
 
 
 def law_named(name: str) -> type:
@@ -93,7 +92,7 @@ def _class_of(
         raise TypeError(f"densfun must be a density, such as dgamma, not {name}")
     is_noncentral = "ncp" in (*start, *fixed) and name[1:] in _NONCENTRAL
     law = law_named(_NONCENTRAL[name[1:]] if is_noncentral else name[1:])
-    own, defaults = inspect.signature(function).parameters, inspect.signature(law).parameters
+    own, defaults = parameters_of(function), parameters_of(law)
     held = {k: value for k, value in fixed.items() if k not in _FIT_OPTIONS}
     for free in Family(law, held, start).free:
         default = 1.0 if (name, free) == ("dgamma", "rate") else defaults[free].default

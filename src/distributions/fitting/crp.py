@@ -1,7 +1,5 @@
 """Maximum likelihood for the Chinese restaurant process, from the sizes of its tables."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

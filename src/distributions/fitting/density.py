@@ -1,8 +1,5 @@
 """Maximum likelihood for a user's density function."""
 
-from __future__ import annotations
-
-import inspect
 import warnings
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
@@ -11,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from distributions._core.checks import parameters_of
 from distributions._core.domains import Domain
 from distributions._core.inputs import as_real
 from distributions._numeric.elementary import INF, Real
@@ -77,7 +75,7 @@ class DensityFamily(Family):
         self.law, self.name = function, getattr(function, "__name__", "density")
         self.free, self.fixed, self.recipe = tuple(start), dict(fixed), Recipe()
         self._range, self.wanted = (-INF, INF), (True, False, False)
-        self.takes_log = "log" in inspect.signature(function).parameters and "log" not in fixed
+        self.takes_log = "log" in parameters_of(function) and "log" not in fixed
         self._domains = {k: _between(lower.get(k, -INF), upper.get(k, INF)) for k in start}
 
     def member(self, params: Params) -> Density:
@@ -138,5 +136,5 @@ class _DensityTotal:
                 )
                 * self.sample.n
             )
-        except (ArithmeticError, ValueError, TypeError, AssertionError):
+        except ArithmeticError, ValueError, TypeError, AssertionError:
             return -INF

@@ -1,11 +1,9 @@
 """Minimum-distance estimation: the common ground of moments, quantiles, summaries and GMM."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +22,7 @@ from distributions.fitting.space import closed_ends, is_bounded, stretch
 from distributions.laws.chi_squared import ChiSquared
 
 # The sample's summaries less a law's, as a vector.
-Gaps: TypeAlias = Callable[[Any], np.ndarray]
+type Gaps = Callable[[Any], np.ndarray]
 
 
 class Matching:

@@ -1,7 +1,5 @@
 """What every estimator returns, and the error that it raises instead."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

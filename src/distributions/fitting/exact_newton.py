@@ -5,23 +5,20 @@ are the log of a first parameter, a location, and the log of a last one. A law l
 empty for any that it lacks, and that one is held at its start.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TypeAlias
 
 from distributions.fitting.estimate import Estimate
 from distributions.fitting.newton import LAST_STEP, LONGEST_STEP
 from distributions.fitting.problem import Params
 from distributions.fitting.sample import Sample
 
-Floats: TypeAlias = tuple[float, ...]
-Names: TypeAlias = tuple[str, str, str]
+type Floats = tuple[float, ...]
+type Names = tuple[str, str, str]
 # The log-likelihood on demand, its gradient, the upper triangle of minus its Hessian by rows, and
 # the unit in which those measure the location.
-Derivatives: TypeAlias = tuple[Callable[[], float], Floats, Floats, float]
+type Derivatives = tuple[Callable[[], float], Floats, Floats, float]
 
 MAX_STEPS = 60
 SAFE_STEP = 0.1  # so short a step on a concave surface needs no check

@@ -1,14 +1,12 @@
 """A family of laws: which parameters are free, where they may go, and what data it can produce."""
 
-from __future__ import annotations
-
-import inspect
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import parameters_of
 from distributions._core.domains import COUNT, INTEGER_FUZZ, REAL, Domain, ParameterError
 from distributions._core.inputs import as_real
 from distributions._core.law import Law
@@ -167,7 +165,7 @@ def _free_names(
     if not issubclass(law, Law):
         raise TypeError(f"fit takes a class of law, such as Gamma, got {law!r:.60}")
     synonyms = recipe_of(law).synonyms
-    arguments = inspect.signature(law).parameters
+    arguments = parameters_of(law)
     open_ended = any(p.kind == p.VAR_KEYWORD for p in arguments.values())
     known = [*arguments, *law.domains] if open_ended else list(arguments)
     names = [k for k in dict.fromkeys(known) if k in law.domains and k not in synonyms]

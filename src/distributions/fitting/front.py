@@ -1,7 +1,5 @@
 """`fit`: from a class of law and a column of data to a fitted law."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any

@@ -1,11 +1,9 @@
 """The generalised method of moments (Hansen 1982)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +17,7 @@ from distributions.fitting.replicator import observed
 from distributions.fitting.sample import Moments
 from distributions.fitting.search import searched_starts
 
-Conditions: TypeAlias = Callable[[np.ndarray, Any], Any]
+type Conditions = Callable[[np.ndarray, Any], Any]
 
 WEIGHTINGS = ("two-step", "iterated", "identity")
 MOST_ROUNDS = 100

@@ -1,7 +1,5 @@
 """The log-likelihood of exact, censored and truncated observations."""
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Mapping

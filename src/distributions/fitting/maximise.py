@@ -4,8 +4,6 @@ Newton's method finds an interior peak. Around it stand the cases that it cannot
 an end of a domain, a whole-number parameter, an edge of the support, and a kink.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress

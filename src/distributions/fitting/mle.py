@@ -1,7 +1,5 @@
 """Maximum likelihood for a family: its own estimator where one applies, else the optimiser."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from contextlib import suppress
@@ -52,7 +50,7 @@ class MaximumLikelihood:
     def _own(self, sample: Sample, fixed: Params) -> Estimate | None:
         try:
             found = self._exact(sample, **fixed) if self._exact else None
-        except (ZeroDivisionError, OverflowError):
+        except ZeroDivisionError, OverflowError:
             return None
         return found if found and math.isfinite(found.loglik) else None
 

@@ -1,7 +1,5 @@
 """The method of moments, with standard errors by the delta method."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any

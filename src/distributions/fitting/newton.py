@@ -5,12 +5,10 @@ curvature that ends the search is the observed information. General-purpose opti
 neither, and their set-up costs more than a whole fit of a thousand values.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from itertools import combinations
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,7 +21,7 @@ LAST_STEP = 2e-5  # in such a coordinate; it leaves its own square as the error
 CLOSE = 3e-9  # the squared length, in standard errors, of a last step
 NEGLIGIBLE = 1e-7  # a gain in log-likelihood that no one could care about
 
-Outcome: TypeAlias = Literal["converged", "drifting", "rising", "stalled"]
+type Outcome = Literal["converged", "drifting", "rising", "stalled"]
 
 
 class Peak(NamedTuple):

@@ -1,7 +1,5 @@
 """The data of a fit: exact or censored, with their weights and truncation."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,9 +1,7 @@
 """A function of named parameters, to be maximised."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +9,7 @@ from distributions._numeric.elementary import INF
 from distributions.fitting.newton import Surface
 from distributions.fitting.space import Space
 
-Params: TypeAlias = Mapping[str, float]
+type Params = Mapping[str, float]
 
 
 class Problem(NamedTuple):

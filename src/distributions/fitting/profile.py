@@ -1,7 +1,5 @@
 """Intervals by profile likelihood, from a plain log-likelihood function."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """Several laws fitted to the same data, ranked by AIC."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Repeat a fit on simulated data: the heart of a parametric bootstrap."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol

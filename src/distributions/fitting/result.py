@@ -1,7 +1,5 @@
 """The one kind of result that every fit returns."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property

@@ -1,19 +1,17 @@
 """Exact values with frequency weights, and sums over them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from distributions._numeric.elementary import Real, anywhere, log
 
 # total(a) is the weighted sum of a, and total(a, b) that of a * b.
-Total: TypeAlias = Callable[..., Real]
-Wanted: TypeAlias = tuple[bool, bool, bool]  # the mean, the least value, the greatest
+type Total = Callable[..., Real]
+type Wanted = tuple[bool, bool, bool]  # the mean, the least value, the greatest
 
 ROW = 250
 PIECE = 128 * ROW  # it stays in the cache, and is summed as a matrix

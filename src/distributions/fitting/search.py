@@ -1,7 +1,5 @@
 """Starting values for any law: its own rule if it has one, else a search over its domains."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator, Mapping

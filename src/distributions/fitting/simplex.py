@@ -1,7 +1,5 @@
 """A search that needs no derivatives, for maxima at a kink or an edge."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._numeric.elementary import INF

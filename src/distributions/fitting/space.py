@@ -1,7 +1,5 @@
 """Unbounded coordinates for bounded parameters."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Callable, Mapping
 from typing import Self

@@ -1,7 +1,5 @@
 """How an estimator behaves: simulate from a known law, refit, and keep the score."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -98,7 +96,7 @@ def check_estimator(
         for _ in range(replicates):
             try:
                 result = fit(type(law), source.rvs(n, rng=stream), method, **fixed, **options)
-            except (ConvergenceError, DataError):
+            except ConvergenceError, DataError:
                 continue
             records.append([_record(result, name, value, level) for name, value in truth.items()])
         table = np.array(records, float).reshape(-1, len(truth), 4)

@@ -1,9 +1,7 @@
 """Matching quantiles, or any summaries that the user supplies."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +16,7 @@ from distributions.fitting.observations import DataError, Observations
 from distributions.fitting.problem import Params
 from distributions.fitting.sample import Sample
 
-Summary: TypeAlias = tuple[Callable[[np.ndarray], Any], Callable[[Any], Any]]
+type Summary = tuple[Callable[[np.ndarray], Any], Callable[[Any], Any]]
 
 RESAMPLES = 500  # the bootstrap's errors are then good to about 3%
 

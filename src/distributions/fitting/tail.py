@@ -1,7 +1,5 @@
 """A power-law tail, with its threshold chosen as Clauset, Shalizi and Newman (2009) do."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,7 +1,5 @@
 """Maximum likelihood over a parameter that is a whole number, such as a binomial's size."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from functools import cache

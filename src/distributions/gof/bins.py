@@ -1,7 +1,5 @@
 """Bins for the chi-squared test, which cover the whole line, and Pearson's statistic on them."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any

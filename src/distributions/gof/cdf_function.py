@@ -1,14 +1,12 @@
 """A bare distribution function, given as much of a law's interface as the tests need."""
 
-from __future__ import annotations
-
-import inspect
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from distributions._core.checks import parameters_of
 from distributions._core.domains import INTEGER_FUZZ
 from distributions._core.streams import open_uniform
 from distributions._numeric.elementary import HUGE
@@ -32,7 +30,7 @@ class CdfFunction:
                     f"the model must be one law, but {name} has {np.size(value)} values"
                 )
         try:
-            self._has_flags = "log_p" in inspect.signature(function).parameters
+            self._has_flags = "log_p" in parameters_of(function)
         except ValueError:  # a ufunc or a built-in
             self._has_flags = False
 
@@ -60,7 +58,7 @@ class CdfFunction:
         with np.errstate(all="ignore"):
             try:
                 p = np.asarray(at(q.ravel()), float)
-            except (TypeError, ValueError):  # it may take one number at a time
+            except TypeError, ValueError:  # it may take one number at a time
                 p = np.array([at(value) for value in q.ravel().tolist()], float)
         if p.size != q.size:
             raise ValueError(f"{self} must give one probability for each value, but gave {p.size}")

@@ -1,7 +1,5 @@
 """Samples on the probability scale of their models, which is all that a statistic needs."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Pearson's chi-squared test, of counts or of raw data."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from concurrent.futures import Executor

@@ -5,8 +5,6 @@ weighted by its chance of still reaching the known total. Every term is positive
 p-value keeps its digits.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """The Anderson-Darling and Cramer-von Mises tests."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor

@@ -1,7 +1,5 @@
 """Fit on one part of the data, and test on the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace

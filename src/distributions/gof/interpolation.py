@@ -1,7 +1,5 @@
 """The cdf of many refitted laws, each at its own sample, from a few points of each."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import numpy as np

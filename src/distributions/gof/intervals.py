@@ -1,7 +1,5 @@
 """Bootstrap intervals for any function of a fit."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass

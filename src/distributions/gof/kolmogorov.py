@@ -1,7 +1,5 @@
 """The law of the Kolmogorov-Smirnov distance of n values from their own continuous law."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

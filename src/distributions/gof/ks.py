@@ -1,7 +1,5 @@
 """The Kolmogorov-Smirnov test, of one sample or two."""
 
-from __future__ import annotations
-
 import math
 from concurrent.futures import Executor
 from functools import partial

@@ -1,9 +1,7 @@
 """What a user may pass as the model, and where data fall under it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from distributions._numeric.tails import OneTail
 from distributions.gof.cdf_function import CdfFunction
 from distributions.gof.rounding import Rounded
 
-Model: TypeAlias = Law | CdfFunction | Rounded
+type Model = Law | CdfFunction | Rounded
 
 
 def is_fit(model: Any) -> bool:

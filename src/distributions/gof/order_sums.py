@@ -4,17 +4,15 @@ E exp(s sum g_i(U_(i))) is n nested integrals over u_1 < ... < u_n, each a runni
 the one before. They are taken along t = log(u / (1 - u)).
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import legendre
 
-Term: TypeAlias = Callable[[float, np.ndarray], np.ndarray]  # g_i, given (i - 1/2) / n and t
+type Term = Callable[[float, np.ndarray], np.ndarray]  # g_i, given (i - 1/2) / n and t
 
 _NODES = 12
 _AVERAGED = 12  # Euler's summation averages one more partial sum than this

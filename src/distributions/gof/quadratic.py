@@ -5,8 +5,6 @@ is the limiting tail at a shifted point. tools/derive_null_laws.py fits that shi
 laws, as a polynomial in functions of x and x / n, so that it holds in the far tail too.
 """
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Data on the uniform and the normal scale of their model."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

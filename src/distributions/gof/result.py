@@ -1,7 +1,5 @@
 """The one kind of result that every test returns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A continuous law whose draws round onto an end of its support, as Gamma(0.001)'s do to 0."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,21 +1,16 @@
 """Run replicates in seeded batches, here or on an executor, with a progress bar."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, as_completed
 from functools import partial
 from importlib.util import find_spec
-from typing import TypeVar
 
 import numpy as np
 
 from distributions._core.checks import checked_count
 from distributions._core.limits import require_memory
 from distributions._core.streams import Seed, generator
-
-Batch = TypeVar("Batch")
 
 REPLICATES = 999
 
@@ -34,7 +29,9 @@ class Runner:
             raise TypeError(f"executor must be a concurrent.futures.Executor, not {found}{hint}")
         self._stream, self._executor, self._progress = generator(rng), executor, progress
 
-    def run(self, work: Callable[[int, np.random.Generator], Batch], most: int) -> list[Batch]:
+    def run[Batch](
+        self, work: Callable[[int, np.random.Generator], Batch], most: int
+    ) -> list[Batch]:
         """`work(count, rng)` for batches of at most `most` replicates, in order.
 
         The batches and their seeds are settled first, so that it does not matter who runs them.
@@ -75,7 +72,7 @@ class Runner:
         return self._progress
 
 
-def _seeded(
+def _seeded[Batch](
     work: Callable[[int, np.random.Generator], Batch], count: int, seed: list[int]
 ) -> Batch:
     return work(count, np.random.default_rng(seed))

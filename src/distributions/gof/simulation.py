@@ -1,12 +1,10 @@
 """The law of a statistic by simulation: draw like samples, refit them, and measure each."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +17,7 @@ from distributions.gof.runner import Runner, require_most_fitted
 from distributions.laws.discrete import Discrete
 
 # From the law drawn from, the law or laws to compare with, and the samples: one value for each.
-Measure: TypeAlias = Callable[[Model, Model, Rows], np.ndarray]
+type Measure = Callable[[Model, Model, Rows], np.ndarray]
 
 BATCH_VALUES = 80_000  # enough to spread the cost of each call, and few enough to stay in cache
 SLOW_BATCH = 25  # samples that are refitted one by one: enough for a task, and a step of the bar

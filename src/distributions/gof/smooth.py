@@ -1,7 +1,5 @@
 """Neyman's smooth test, with its order chosen by the data."""
 
-from __future__ import annotations
-
 import math
 from concurrent.futures import Executor
 from functools import partial

@@ -5,8 +5,6 @@ and Held 2009). So the usual formulas are the case of no atoms, and a sample in 
 proportions is at distance 0.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The data and the model that a test was given, checked and paired."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple

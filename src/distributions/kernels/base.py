@@ -1,7 +1,5 @@
 """What every kernel shares: its matrices, its hyperparameters and its operators."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections import Counter
@@ -21,7 +19,9 @@ from distributions.kernels.points import as_points, as_points_like, dimension
 if TYPE_CHECKING:
     from distributions.kernels.formula import Formula
 
-Slopes = tuple[np.ndarray, list[np.ndarray]]  # a matrix, and its derivative in each log parameter
+type Slopes = tuple[
+    np.ndarray, list[np.ndarray]
+]  # a matrix, and its derivative in each log parameter
 
 
 class Hyperparameter(NamedTuple):

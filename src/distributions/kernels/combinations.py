@@ -1,7 +1,5 @@
 """Sums and products of kernels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Self
 

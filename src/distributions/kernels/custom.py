@@ -1,7 +1,5 @@
 """A kernel from a user's own function."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from typing import Any

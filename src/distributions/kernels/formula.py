@@ -1,7 +1,5 @@
 """A kernel that is one formula, with named hyperparameters."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self

@@ -1,7 +1,5 @@
 """The periodic, linear and constant kernels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Kernels that depend only on r, the Euclidean distance in units of `length`."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any

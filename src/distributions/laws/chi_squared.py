@@ -1,7 +1,5 @@
 """The chi-squared law."""
 
-from __future__ import annotations
-
 from numpy.typing import ArrayLike
 
 from distributions._core.domains import NON_NEGATIVE

@@ -1,7 +1,5 @@
 """Any law on finitely many values."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The logistic law."""
 
-from __future__ import annotations
-
 import math
 
 from numpy.typing import ArrayLike

@@ -1,7 +1,5 @@
 """The Pareto law: a power-law tail above a threshold."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,7 +1,5 @@
 """Student's t law."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """The uniform law on an interval."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -16,7 +16,7 @@ POINTS = 600
 FAR_OUT = 12  # interquartile ranges beyond a quartile, where a view of heavy tails ends
 _LEVELS = (np.arange(POINTS) + 0.5) / POINTS
 
-Function = Callable[[np.ndarray], Any]
+type Function = Callable[[np.ndarray], Any]
 
 
 def view_of(ppf: Function) -> tuple[float, float]:

@@ -6,8 +6,6 @@ Its quantile is found from paths of D, drawn by splitting each cell's mass with 
 A cell is split only while it could change that quantile, which leaves few of them.
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What every process shares: its cdf, quantiles and moments are those of its marginal law."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Self

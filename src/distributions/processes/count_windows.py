@@ -1,7 +1,5 @@
 """Tables of the law of the number of tables, in logs, over ever wider windows of counts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Stick-breaking weights: the law of Griffiths, Engen and McCloskey."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
 from typing import Any

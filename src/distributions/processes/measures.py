@@ -1,7 +1,5 @@
 """Draw the finite laws that a Dirichlet process stands for."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
@@ -18,7 +16,7 @@ from distributions.special.variates import log_gamma_variates
 _KEPT_BYTES, _WORKING_BYTES, _LAW_BYTES = 16, 32, 1000  # per atom, per atom, per law
 _BATCH = 100_000  # atoms drawn in one call
 
-Measure = tuple[np.ndarray, np.ndarray]  # atoms, and weights that sum to 1
+type Measure = tuple[np.ndarray, np.ndarray]  # atoms, and weights that sum to 1
 
 
 @np.errstate(all="ignore")

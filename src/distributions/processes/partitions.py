@@ -1,7 +1,5 @@
 """Read a partition from labels, and give its probability."""
 
-from __future__ import annotations
-
 import numbers
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The mean of a Dirichlet process after data: its prior's base, mixed with the observations."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from functools import cached_property, partial

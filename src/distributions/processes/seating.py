@@ -7,8 +7,6 @@ m - discount, and a new one alpha + discount * tables. The points are independen
 one means is found by following pointers.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._numeric.blocks import BLOCK

@@ -9,8 +9,6 @@ and exp(-d R) is a beta variable, or R a gamma variable if d is 0. The density a
 then a single integral of a positive function, which keeps its relative accuracy everywhere.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

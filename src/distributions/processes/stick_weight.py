@@ -1,7 +1,5 @@
 """The law of one stick-breaking weight."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import wraps

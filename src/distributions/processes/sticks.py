@@ -3,8 +3,6 @@
 A break that takes the share V of what remains has the depth -log(1 - V).
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._numeric.elementary import log1p_exp

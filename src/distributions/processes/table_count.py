@@ -1,7 +1,5 @@
 """The number of tables in a Chinese restaurant process."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """Gamma variates and small counts, from which the laws build their samplers."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._numeric.elementary import (

@@ -1,7 +1,5 @@
 """Whether a law's pdf, cdf and ppf describe the same law."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

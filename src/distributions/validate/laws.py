@@ -1,7 +1,5 @@
 """The checks that apply to every law. They call public methods only."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A law's stated moments and risk measures, against its own pdf and against its draws."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What is known about each class of law or process, gathered from `validate/suites/`."""
 
-from __future__ import annotations
-
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterable, Sequence

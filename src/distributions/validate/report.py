@@ -1,7 +1,5 @@
 """One comparison, and a table of them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Run the checks: of one subject, of every example, or from the command line."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Iterator, Sequence
 from typing import Any

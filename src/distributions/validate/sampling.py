@@ -1,7 +1,5 @@
 """Statistical comparisons, each with the same small chance of a false alarm."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

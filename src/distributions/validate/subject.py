@@ -1,7 +1,5 @@
 """A law under test, as its public methods show it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`fit_gp`: check the input, find the maximum, and report it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

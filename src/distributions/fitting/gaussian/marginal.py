@@ -1,7 +1,5 @@
 """The log marginal likelihood, in coordinates that do not depend on the units of x or y."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -108,14 +106,14 @@ class Marginal:
         """The log-likelihood of y / sd; -inf where the kernel is no covariance."""
         try:
             value = float(self.solver(point).log_density()[0]) + self.n * math.log(self.sd)
-        except (ValueError, ArithmeticError):
+        except ValueError, ArithmeticError:
             return -math.inf
         return value if math.isfinite(value) else -math.inf
 
     def value_and_slopes(self, point: np.ndarray) -> tuple[float, np.ndarray]:
         try:
             value, slopes = self.solver(point).gradient(self.places)
-        except (ValueError, ArithmeticError):
+        except ValueError, ArithmeticError:
             return -math.inf, np.zeros(len(point))
         slopes = slopes[self.places] * np.where(self.logarithmic, abs(point) < LIMIT, self.scales)
         if not np.isfinite(value + slopes.sum()):

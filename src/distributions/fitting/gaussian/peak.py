@@ -1,7 +1,5 @@
 """The last steps to a maximum, and its curvature, from differences of the exact gradient."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Other readings of the data, made from a peak already found, that may lead to a higher one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, combinations
 
@@ -15,7 +13,9 @@ SCANNED_UP_TO = 200  # observations; with more, the periodogram is a sure guide 
 _SHORT = np.log([1 / 2, 1 / 8, 1 / 40])  # lengths, as shares of the usual gap between neighbours
 _HARMONICS = np.log([2, 3, 4, 5, 6, 1 / 2, 1 / 3])
 
-Groups = Iterator[tuple[list[np.ndarray], int]]  # a row of points, and how many of its tops to try
+type Groups = Iterator[
+    tuple[list[np.ndarray], int]
+]  # a row of points, and how many of its tops to try
 
 
 def rivals(marginal: Marginal, value: float, peak: np.ndarray) -> list[np.ndarray]:

@@ -1,7 +1,5 @@
 """Climb from several starts, settle which parameters are at a limit, and measure the peak."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

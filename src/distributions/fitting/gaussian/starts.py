@@ -1,7 +1,5 @@
 """Starting points scaled to the data, best first."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

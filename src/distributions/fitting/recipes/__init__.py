@@ -1,7 +1,5 @@
 """Each law's estimators and starting values. A law that has none gets the generic methods."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

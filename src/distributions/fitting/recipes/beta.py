@@ -1,7 +1,5 @@
 """Fitting the beta and F laws."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from operator import attrgetter, lt

@@ -1,7 +1,5 @@
 """Fitting the count laws."""
 
-from __future__ import annotations
-
 import math
 
 from distributions._core.domains import COUNT

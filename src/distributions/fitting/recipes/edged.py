@@ -1,7 +1,5 @@
 """Fitting the Pareto and uniform laws, whose parameters end the support."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Fitting the gamma law, and its special cases."""
 
-from __future__ import annotations
-
 from distributions._core.domains import NON_NEGATIVE, POSITIVE
 from distributions._numeric.elementary import NAN, Real, anywhere, log, sqrt
 from distributions.fitting.estimate import Estimate

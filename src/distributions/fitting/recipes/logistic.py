@@ -1,7 +1,5 @@
 """Fitting the logistic law."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Starting values for the non-central laws."""
 
-from __future__ import annotations
-
 from distributions._core.domains import POSITIVE, REAL
 from distributions._numeric.elementary import clip
 from distributions.fitting.problem import Params

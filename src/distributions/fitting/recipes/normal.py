@@ -1,7 +1,5 @@
 """Fitting the normal and log-normal laws."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
 

@@ -1,9 +1,7 @@
 """What fitting may know about a law. Every part is optional."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from distributions._core.domains import REAL, Domain
 from distributions._numeric.elementary import Real
@@ -13,8 +11,8 @@ from distributions.fitting.problem import Params
 from distributions.fitting.sample import Moments, Sample
 from distributions.fitting.space import Space
 
-Named: TypeAlias = dict[str, Real]
-Height: TypeAlias = Callable[[Params], float]
+type Named = dict[str, Real]
+type Height = Callable[[Params], float]
 
 
 class Recipe(NamedTuple):

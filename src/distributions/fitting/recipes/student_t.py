@@ -1,7 +1,5 @@
 """Fitting the t law, and the Cauchy, which is the t on 1 df."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

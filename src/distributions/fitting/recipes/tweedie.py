@@ -1,7 +1,5 @@
 """Fitting the Tweedie law."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from functools import partial

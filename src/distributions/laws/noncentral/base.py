@@ -1,7 +1,5 @@
 """What the four non-central laws share."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The non-central beta law."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,7 +1,5 @@
 """The non-central chi-squared law."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

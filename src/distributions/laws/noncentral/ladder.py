@@ -26,7 +26,7 @@ class Window(NamedTuple):
 
 # The total of w; the sum of s(j) times the later w's above the middle, less that of s(j) times
 # the w's so far below it; and, given `slopes`, the sums of w s (a + j) and of w s (a + j) j.
-Sums = tuple[Real, ...]
+type Sums = tuple[Real, ...]
 
 
 def ladder_sums(

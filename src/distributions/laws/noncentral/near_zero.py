@@ -4,8 +4,6 @@ Those values span hundreds of orders of magnitude, which would stretch a table's
 the lower tail is a power law times a short power series.
 """
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -5,7 +5,7 @@ log (or the log odds). Steps have the ratio step(a + 1) / step(a) = lead(a) / (a
 lead(a + j) = lead(a) + x j.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from distributions._numeric.elementary import (
     HUGE,
@@ -46,7 +46,7 @@ class GammaPoint(NamedTuple):
     x: float = 0.0  # the gamma is the beta's limit as x -> 0 with b x = z
     y: float = 1.0
 
-    def at(self, z: float) -> "GammaPoint":
+    def at(self, z: float) -> GammaPoint:
         return GammaPoint(z)
 
     def lead(self, a: Real) -> Real:
@@ -70,13 +70,13 @@ class BetaPoint(NamedTuple):
     b: Real
 
     @classmethod
-    def at_odds(cls, odds: Real, b: Real) -> "BetaPoint":
+    def at_odds(cls, odds: Real, b: Real) -> BetaPoint:
         """The point with x / y = odds, or the upper edge if that is lower."""
         odds = minimum(odds, 1 / EDGE)
         total = 1.0 + odds
         return cls(odds / total, 1.0 / total, b)
 
-    def at(self, x: float) -> "BetaPoint":
+    def at(self, x: float) -> BetaPoint:
         return BetaPoint(x, 1.0 - x, self.b)
 
     def lead(self, a: Real) -> Real:
@@ -104,7 +104,7 @@ class BetaPoint(NamedTuple):
         return OneTail(log_upper, True, True).smaller(), b * x * exp(log_upper)
 
 
-Point: TypeAlias = GammaPoint | BetaPoint
+type Point = GammaPoint | BetaPoint
 
 
 def is_one_law(point: Point, a: Real, mean: Real) -> bool:

@@ -1,7 +1,5 @@
 """The non-central t law."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The mass between two points: a difference of tails or, where that cancels, an integral."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A window on a `Discrete` law, which is just the `Discrete` law of the values inside it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Windows on laws of atoms that are neither counts nor finite."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from distributions._core.count import CountLaw

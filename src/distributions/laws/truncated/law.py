@@ -1,7 +1,5 @@
 """Any law, given that it falls between two bounds."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType

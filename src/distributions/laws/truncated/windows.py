@@ -1,7 +1,5 @@
 """The kernels of a truncated law, written in those of the law beneath it."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import ClassVar, NamedTuple
 

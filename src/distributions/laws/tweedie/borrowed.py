@@ -1,7 +1,5 @@
 """Powers 0, 1 and 2, which are laws that the package already has."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

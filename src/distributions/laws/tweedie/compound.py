@@ -1,7 +1,5 @@
 """Powers between 1 and 2: a Poisson number of gamma jumps, summed."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._core.continuous import ContinuousLaw

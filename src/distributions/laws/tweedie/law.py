@@ -1,7 +1,5 @@
 """The Tweedie class, which hands each element to the kernels of its power."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import partial

@@ -1,7 +1,5 @@
 """Powers between 1 and 2, given that Y > 0: which sum gives each tail, and where searches start."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._core.continuous import ContinuousLaw

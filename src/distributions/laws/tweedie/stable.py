@@ -1,7 +1,5 @@
 """Powers above 2: a positive stable law, tilted by an exponential."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 
@@ -17,7 +15,7 @@ from distributions.laws.tweedie.saddle import LEAST_DRAW, exp_excess, jump_rate,
 from distributions.special.gamma import gamma_guess
 from distributions.special.variates import log_gamma_variates
 
-Proposal = Callable[..., tuple[np.ndarray, np.ndarray]]
+type Proposal = Callable[..., tuple[np.ndarray, np.ndarray]]
 
 _INVERSION_FROM = 200_000  # this many draws repay a table of quantiles
 

@@ -140,7 +140,7 @@ class _Nodes(NamedTuple):
         return np.einsum("ij,ij->j", weights, values) / weights.sum(0)
 
 
-Integrand = Callable[[_Nodes, Real, Real], np.ndarray]
+type Integrand = Callable[[_Nodes, Real, Real], np.ndarray]
 
 
 def _nodes(log_size: Real, power: Real, depth: float, step: float, narrow: bool) -> _Nodes:

@@ -4,8 +4,6 @@ Wrapped on a large enough torus, a stationary covariance is diagonal in the Four
 method is exact if none of those eigenvalues is negative.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 
@@ -19,7 +17,9 @@ from distributions.processes.gaussian.grid import Grid
 # change when eigenvalues that rounding made negative are set to 0.
 NEGLIGIBLE, CLIPPED = 1e-14, 1e-10
 
-Table = Callable[[Grid], np.ndarray]  # the covariance of a grid's origin with each of its points
+type Table = Callable[
+    [Grid], np.ndarray
+]  # the covariance of a grid's origin with each of its points
 
 
 def embed(table_on: Table, grid: Grid, variance: float, padding: int = 1) -> np.ndarray | None:

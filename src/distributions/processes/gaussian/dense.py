@@ -3,8 +3,6 @@
 Small products use einsum: numpy has its own BLAS threads, which would contend with scipy's.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Draws of shape (count, m), each by the cheapest method that is exact to rounding."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from distributions._numeric.blocks import batches

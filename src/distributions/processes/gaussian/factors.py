@@ -1,7 +1,5 @@
 """Square roots of covariance matrices that rounding has left singular, or nearly so."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

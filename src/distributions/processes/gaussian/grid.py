@@ -1,7 +1,5 @@
 """Even grids: recognising one, and thinning it where the kernel is smooth."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -4,11 +4,8 @@ Circulant embedding does the work. It fails where the kernel reaches across the 
 methods, each of which returns None where it does not apply, first reduce such a kernel to pieces.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -24,9 +21,9 @@ FEW = 500  # points at which a dense factor costs less than looking for structur
 LONGEST_AXIS = 2000  # points on an axis that gets a dense factor of its own
 LARGEST_PADDED = 2**24  # cells in a torus that is more than twice its grid
 
-Draws: TypeAlias = np.ndarray | None
-Stream: TypeAlias = np.random.Generator
-Methods: TypeAlias = tuple[Callable[[Kernel, Grid, int, Stream], Draws], ...]
+type Draws = np.ndarray | None
+type Stream = np.random.Generator
+type Methods = tuple[Callable[[Kernel, Grid, int, Stream], Draws], ...]
 
 
 def grid_draws(kernel: Kernel, grid: Grid, count: int, rng: Stream) -> np.ndarray:

@@ -1,7 +1,5 @@
 """The Gaussian process: a prior over functions, or a posterior."""
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Callable
@@ -36,7 +34,7 @@ from distributions.processes.gaussian.solver import Solver
 NOTABLE_MISS = 1e-3  # of the largest value: past this, jitter is not just absorbing rounding
 AMPLE_NOISE = 1e-3  # of the prior variance: a dense likelihood then loses no digits
 
-Mean = float | Callable[[np.ndarray], ArrayLike]
+type Mean = float | Callable[[np.ndarray], ArrayLike]
 
 
 def solver_for(kernel: Kernel, data: Readings) -> Solver:

@@ -1,7 +1,5 @@
 """Ways to take a product of stationary kernels apart, so that its pieces can be drawn alone."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

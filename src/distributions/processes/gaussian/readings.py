@@ -1,7 +1,5 @@
 """Observations of a function: where, what, and with how much noise."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

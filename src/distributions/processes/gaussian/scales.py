@@ -5,8 +5,6 @@ reciprocal, is gamma distributed (Rasmussen and Williams 2006, 4.2.1). The trape
 log is exact to rounding, so the long RBF terms can be drawn apart from the rest.
 """
 
-from __future__ import annotations
-
 import math
 from functools import reduce
 

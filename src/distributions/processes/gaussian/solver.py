@@ -1,7 +1,5 @@
 """What a Gaussian process asks of the method that conditions it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The everyday catalogue and the non-central laws, constructed from numpy's own samplers."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

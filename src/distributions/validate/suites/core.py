@@ -1,7 +1,5 @@
 """The nine core laws. Constructions use numpy's own samplers, which share no code with ours."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.random import Generator
 from scipy import stats

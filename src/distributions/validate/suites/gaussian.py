@@ -1,7 +1,5 @@
 """Gaussian processes, against the kernel's matrix, direct conditioning and scipy's normal law."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -3,8 +3,6 @@
 Constructions follow the definitions step by step, with numpy's own samplers.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 

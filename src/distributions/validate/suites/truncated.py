@@ -1,7 +1,5 @@
 """Truncated laws, against the rejection sampling that defines them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The Tweedie laws: the variance law, the mass at zero, and the sum of jumps that defines them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

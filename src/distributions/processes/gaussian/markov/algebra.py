@@ -5,14 +5,12 @@ which marks structure and costs no arithmetic. Nothing takes a square root or co
 complex numbers pass through and carry derivatives.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-Entry: TypeAlias = Any
-Vector: TypeAlias = list[Entry]
-Matrix: TypeAlias = list[Vector]
+type Entry = Any
+type Vector = list[Entry]
+type Matrix = list[Vector]
 
 TINY = 1e-100  # added to variances and weights, so that none is 0; the prior variance is 1
 

@@ -4,8 +4,6 @@ The function leads the state and covariances are held as L D L', so a reading ch
 first D, by a product. Nothing cancels, however close the points or small the noise.
 """
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from distributions.processes.gaussian.markov.algebra import Spread, Vector, minus, plus, times

@@ -1,7 +1,5 @@
 """The Kalman filter: gains from the points, then means and likelihoods from the values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

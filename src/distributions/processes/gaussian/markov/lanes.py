@@ -4,11 +4,9 @@ A first pass sums up each lane's effect on whatever state enters it. A prefix sc
 effects into each lane's true start, and a second pass runs from there (Blelloch 1990).
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +15,7 @@ from distributions.processes.gaussian.markov.algebra import Vector, apply, plus
 WIDEST = 12_000  # values in one numpy call: enough to repay it, few enough to stay in the cache
 
 # (step, state, whether to add the inputs) -> (next state, anything to report)
-Advance: TypeAlias = Callable[[int, Vector, bool], tuple[Vector, Any]]
+type Advance = Callable[[int, Vector, bool], tuple[Vector, Any]]
 
 
 class Lanes:

@@ -4,8 +4,6 @@ With time in units of length / sqrt(2 nu), the state is f, (1 + D) f, (1 + D)^2 
 derivative D. Over a gap t it moves by exp(-t) t^j / j! on the j-th superdiagonal.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Conditioning, prediction and draws for a Markov process, from a filter in each direction."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any

@@ -6,12 +6,10 @@ one then has a gain like 1 / gap^2, which cancels in the join; so where the nois
 a lane is the joint law of its two ends instead.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +36,7 @@ from distributions.processes.gaussian.markov.model import Model
 
 VERY_UNEVEN = 1e4  # the ratio of two noise variances
 
-Step: TypeAlias = tuple[Matrix, Spread]
+type Step = tuple[Matrix, Spread]
 
 
 def spreads_leaving(model: Model, lanes: Lanes, steps: list[Step], noises: Any) -> Spread:
