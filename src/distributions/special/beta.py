@@ -141,7 +141,7 @@ class _Shapes(NamedTuple):
         return beta_saddle_factor(*self)
 
     def few(self) -> int:
-        return 3 * FEW if everywhere(self.a >= LEAST_SHAPE) else 5 * FEW
+        return 2 * FEW
 
     def is_moderate(self, r: Real) -> bool:
         return everywhere(self.b < 1e30) and within(r, TINY, 1e250)

@@ -90,7 +90,7 @@ class _Shape(NamedTuple):
         return saddle_factor(self.a)
 
     def few(self) -> int:
-        return 3 * FEW if within(self.a, SMALL_SHAPE, LEAST_SHAPE) else FEW
+        return 2 * FEW if within(self.a, SMALL_SHAPE, LEAST_SHAPE) else FEW
 
     def is_moderate(self, x: Real) -> bool:
         return within(x, TINY, 1 / TINY)
