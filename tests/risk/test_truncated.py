@@ -180,3 +180,23 @@ def test_replacing_the_law_changes_the_kind():
 def test_bad_windows_are_refused(args, error, said):
     with pytest.raises(error, match=said):
         Truncated(*args)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("centre", [0.1, 130.0])
+@pytest.mark.parametrize("n", [1, 3000])
+def test_quantiles_keep_their_digits_next_to_a_bound_at_zero(side, centre, n):
+    law = Truncated(d.Cauchy(side * centre, 0.03), *sorted([0, side * INF]))
+    log_p = np.linspace(-100, -400, n)
+    # So near the bound, the density is level.
+    height = 0.03 / (0.03**2 + centre**2) / (np.pi / 2 + np.arctan(centre / 0.03))
+    x = law.ppf(log_p, lower_tail=side > 0, log_p=True)
+    np.testing.assert_allclose(x, side * np.exp(log_p) / height, rtol=1e-12)
+
+
+def test_quantiles_that_round_onto_a_bound_do_not_spoil_their_neighbours():
+    rng = np.random.default_rng(0)
+    for low, depth in zip(rng.uniform(1, 5, 30), rng.uniform(100, 600, 30)):
+        log_p = np.linspace(-depth, -1, 3000)
+        exact = 1 / np.tan(np.arctan(1 / low) * -np.expm1(log_p))
+        np.testing.assert_allclose(Truncated(d.Cauchy(), low).ppf(log_p, log_p=True), exact, 1e-13)

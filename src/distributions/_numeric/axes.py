@@ -57,6 +57,30 @@ class HalfLine(NamedTuple):
         return HalfLine(self.low, x - self.low)
 
 
+class Mirrored(NamedTuple):
+    """t = -log((high - x) / unit): the half line on which -x lies, run backwards."""
+
+    image: HalfLine
+
+    def forward(self, x: Real) -> Real:
+        return -self.image.forward(-x)
+
+    def inverse(self, t: Real) -> Real:
+        return -self.image.inverse(-t)
+
+    def stretch(self, x: Real) -> Real:
+        return self.image.stretch(-x)
+
+    def move(self, x: Real, step: Real) -> Real:
+        return -self.image.move(-x, -step)
+
+    def grain(self, t: Real) -> Real:
+        return self.image.grain(t)
+
+    def centred(self, x: float) -> Mirrored:
+        return Mirrored(self.image.centred(-x))
+
+
 class Segment(NamedTuple):
     """t = log((x - low) / (high - x) / unit)."""
 
@@ -121,11 +145,13 @@ class Line(NamedTuple):
         return self
 
 
-type Axis = HalfLine | Segment | Line
+type Axis = HalfLine | Mirrored | Segment | Line
 
 
 def axis_for(low: Real, high: Real) -> Axis:
     """The axis that suits a support."""
-    if anywhere((low == -INF) | ((low < -_OUT_OF_REACH) & (high > _OUT_OF_REACH))):
+    if anywhere((low < -_OUT_OF_REACH) & (high > _OUT_OF_REACH)):
         return Line()
-    return Segment(low, high) if everywhere(high < INF) else HalfLine(low)
+    if everywhere(low > -INF):
+        return Segment(low, high) if everywhere(high < INF) else HalfLine(low)
+    return Mirrored(HalfLine(-high)) if everywhere(high < INF) else Line()

@@ -12,6 +12,10 @@ from distributions._numeric.blocks import BLOCK
 type Sampler = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 type Tolerance = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
+_CHECKED = np.array([[0.0], [-0.5], [0.5]])  # a cell's centre and edges
+# Noise that is harmless at one edge spreads over the cell, so the strictest place decides.
+_SLACK = np.array([[1.0], [3.0], [3.0]])
+
 
 class _Rule(NamedTuple):
     """Points on a cell of width 1, and the matrices that act on values at the Chebyshev nodes."""
@@ -87,7 +91,9 @@ class Table:
         errors[2] -= right - middle
         coefficients = rule.to_powers @ series
         slope = abs(coefficients[-2]) * self._density
-        certified = abs(errors).max(0) <= tolerance(centres[:-1] / self._density, middle, slope)
+        places = (centres[:-1] + _CHECKED) / self._density
+        bounds = tolerance(places, np.array([middle, left, right]), slope) * _SLACK
+        certified = abs(errors).max(0) <= bounds.min(0)
         # An exact zero, such as the median of a symmetric law, stays exact.
         coefficients[-1] = np.where(certified, middle + coefficients[-1] * (middle != 0), np.nan)
         return coefficients

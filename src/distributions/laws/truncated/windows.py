@@ -37,7 +37,7 @@ from distributions.laws.truncated.differences import CANCELS, Edge, log_between,
 _PARTS = "low", "left", "below left", "above left", "high", "below high", "above high", "mass"
 _NAMES = [f"the window's {part}" for part in _PARTS]
 OWN = len(_NAMES)  # a window's kernels take this many arguments before those of the base law
-_DISTANT = 3.0  # along a law's axis: ten scales from its centre
+_DISTANT = 10.0  # a bound this many times the size of a typical value is far from the law's body
 
 
 class Window(Law):
@@ -184,8 +184,8 @@ class ContinuousWindow(Conditioned, ContinuousLaw):
         axis = self._base._axis(*args[OWN:]) if isinstance(self._base, ContinuousLaw) else None
         if isinstance(axis, Line):
             # An axis hung from two distant bounds would blur the body of the law.
-            is_wide = (axis.forward(low) < -_DISTANT) & (axis.forward(high) > _DISTANT)
-            if everywhere((low == -INF) | is_wide):
+            distant = _DISTANT * (abs(axis.centre) + axis.unit)
+            if everywhere((low < -distant) & (high > distant)):
                 return axis
         return axis_for(low, high)
 
