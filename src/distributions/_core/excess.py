@@ -89,7 +89,8 @@ def _cuts(law: Law, upper: bool, x: np.ndarray, *args: Real) -> np.ndarray:
     logs = log_tail(law, upper, x, *args)[:, None] - np.append(_FALLS, INF)
     row = np.arange(x.size).repeat(logs.shape[1])
     points = quantiles(law, upper, logs.ravel(), *subset(args, row)).reshape(logs.shape)
-    return np.maximum(points, x[:, None]) if upper else np.minimum(points, x[:, None])
+    x = x[:, None]
+    return np.maximum(points, x) if upper else np.minimum(points, x)
 
 
 def _log_excess(
@@ -114,17 +115,19 @@ def _log_excess(
 
     rows, end = np.arange(origin.size), cuts[:, -1]
     # If even that quantile is x itself, as under a large atom, start from the next that is not.
-    spans = abs(cuts[:, _FAR:-1] - origin[:, None])
+    column = origin[:, None]
+    spans = abs(cuts[:, _FAR:-1] - column)
     least = np.maximum(EPS * abs(origin), 1.0 if is_count(law) else TINY)
-    span = spans[rows, (spans > 0).argmax(1)]
-    far = (origin + sign * np.maximum(np.minimum(span, _FARTHEST_START), least)).clip(-HUGE, HUGE)
+    span = np.minimum(spans[rows, (spans > 0).argmax(1)], _FARTHEST_START)
+    span = np.maximum(span, least)
+    far = (origin + sign * span).clip(-HUGE, HUGE)
     endless, beyond = np.isinf(end), np.full(origin.size, -INF)
     steps = may_have_atoms(law)  # then the tail stands in for the density to the end
     log_f = by_parts if steps else by_density
     if endless.any():
         end, some = end.copy(), endless.nonzero()[0]
         end[some], beyond[some], rungs = _probe(log_f, origin[some], far[some], some)
-        cuts = np.hstack([cuts, np.zeros((origin.size, rungs.shape[1])) + origin[:, None]])
+        cuts = np.hstack([cuts, column.repeat(rungs.shape[1], 1)])
         cuts[some, -rungs.shape[1] :] = rungs
     end = np.where(beyond == INF, origin, end)
 

@@ -152,7 +152,9 @@ def _interpolated(
     peak = logs.max(1)
     values = np.exp(logs - peak.clip(-HUGE, HUGE)[:, None])
     series = values @ rule.to_coefficients
-    grain = np.maximum(np.spacing(np.maximum(abs(start), abs(last))), whole) / width
+    magnitude = np.maximum(abs(start), abs(last))
+    spacing = np.spacing(magnitude)
+    grain = np.maximum(spacing, whole) / width
     roomy = grain <= 1 / FINEST
     # Where rounding has moved the nodes enough to matter, interpolate where they really are.
     moved = roomy & (grain > TOLERANCE) & (whole | (_roughness(series) > TOLERANCE))

@@ -65,7 +65,8 @@ class Density:
         if n is None and stop - start > self.bw * (GRID_POINTS - 1):
             fine = self._sum.near_data()
             fine = np.concatenate([[start], fine[(fine > start) & (fine < stop)], [stop]])
-            self.x = fine[np.append(True, fine[1:] > fine[:-1])]
+            rises = fine[1:] > fine[:-1]
+            self.x = fine[np.append(True, rises)]
         self.y = np.asarray(self(self.x))
 
     def __repr__(self) -> str:

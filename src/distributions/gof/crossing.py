@@ -126,7 +126,8 @@ def _attained(law: Model, levels: np.ndarray, up: bool) -> np.ndarray:
     x, place = np.unique(law.ppf(nudged[inside]), return_inverse=True)
     ends = law.cdf(x) if up else law.cdf_below(x)
     levels = levels.clip(0.0, 1.0)
-    levels[inside] = np.where((law.mass(x) > 0)[place], ends[place], levels[inside])
+    on_atom = (law.mass(x) > 0)[place]
+    levels[inside] = np.where(on_atom, ends[place], levels[inside])
     return np.maximum.accumulate(levels)
 
 

@@ -93,8 +93,8 @@ class GEM(PlainProcess):
             shares = np.column_stack([given, rest.astype(np.result_type(given, np.float32))])
             require_unit_sum(shares, "GEM: weights and rest")
             left = sums_from_right(np.column_stack([weights[:, 1:], rest]))
-        broken = weights.sum(1)
-        log_rest = np.where(broken < 0.5, np.log1p(-broken), np.log(left[:, -1]))
+        broken, unbroken = weights.sum(1), left[:, -1]
+        log_rest = np.where(broken < 0.5, np.log1p(-broken), np.log(unbroken))
         factors = [
             times(power, log_rest) + np.full(len(weights), self._log_constant),
             -np.log(left[:, :-1]).sum(1),

@@ -115,7 +115,8 @@ class Marginal:
             value, slopes = self.solver(point).gradient(self.places)
         except ValueError, ArithmeticError:
             return -math.inf, np.zeros(len(point))
-        slopes = slopes[self.places] * np.where(self.logarithmic, abs(point) < LIMIT, self.scales)
+        stretch = np.where(self.logarithmic, abs(point) < LIMIT, self.scales)
+        slopes = slopes[self.places] * stretch
         if not np.isfinite(value + slopes.sum()):
             return -math.inf, np.zeros(len(point))
         return float(value) + self.n * math.log(self.sd), slopes
